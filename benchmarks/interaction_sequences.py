@@ -15,7 +15,8 @@ from ppilib.interactions import (
     draw_protein_set,
     filter_sequences,
 )
-from ppilib.interactions.numbering import numbered_pairs, pair_table
+from ppilib.interactions.numbering import numbered_pairs
+from ppilib.pairs import pair_table
 
 #: The slow peer does this many pairs, and its time is scaled up.
 PEER_SHARE = 500

@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 from benchmarks.harness import Race, benchmark
 from ppilib.datasets import make_planted_motifs
 from ppilib.interactions import AutoCovariance, ConjointTriad, SignatureProduct, sample_negatives
-from ppilib.interactions.numbering import numbered_pairs, pair_table
+from ppilib.interactions.numbering import numbered_pairs
+from ppilib.pairs import pair_table
 
 PEER = 'SVC(kernel="precomputed"), Gram matrix included'
 #: Proteins and training pairs. The peer's tenfold Gram matrix would take 20 GB, so it sits out.

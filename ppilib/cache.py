@@ -6,7 +6,6 @@ import inspect
 import logging
 import pickle
 import sys
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
@@ -15,7 +14,7 @@ from typing import ParamSpec, TypeVar
 
 import joblib
 
-from ppilib.folders import cache_folder
+from ppilib.folders import cache_folder, write_whole
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -41,15 +40,10 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             return pickle.loads(path.read_bytes())
         result = function(*args, **kwargs)
-        draft = path.with_suffix(f".{uuid.uuid4().hex}")  # no reader may find half a file
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(pickle.dumps(result, pickle.HIGHEST_PROTOCOL))
-            draft.replace(path)
+            write_whole(path, pickle.dumps(result, pickle.HIGHEST_PROTOCOL))
         except OSError as error:
             _logger.warning("The result is not cached (%s); see PPILIB_CACHE.", error.strerror)
-            with suppress(OSError):
-                draft.unlink()
         return result
 
     return wrapper

@@ -1,31 +1,36 @@
 """Checks of settings and arguments, so that a bad one is refused in the same words everywhere."""
 
+import math
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from ppilib.errors import InputError, some
 
+Closed = Literal["both", "left", "right", "neither"]
 
-def require_count(name: str, value: object, least: int = 1) -> None:
-    """Refuse a setting that is not a whole number from `least` up."""
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+def require_count(name: str, value: object, least: int = 1, most: float = np.inf) -> None:
+    """Refuse a setting that is not a whole number from `least` to `most`."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        end = "up" if most == np.inf else f"to {most:,}"
+        raise InputError(f"{name} must be a whole number from {least} {end}, not {value!r}")
+
+
+def require_within(name: str, value: Any, low: float, high: float, closed: Closed = "both") -> None:
+    """Refuse a setting that is not a finite number between two ends, of which `closed` count."""
+    interval = pd.Interval(low, high, closed)
+    if not (isinstance(value, Real) and math.isfinite(value) and value in interval):
+        raise InputError(f"{name} must be a finite number in {interval}, not {value!r}")
 
 
 def require_positive(name: str, value: object) -> None:
     """Refuse a setting that is not a finite number above 0."""
     if not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise InputError(f"{name} must be a positive number, not {value!r}")
-
-
-def require_fraction(name: str, value: object, least: float = 0) -> None:
-    """Refuse a setting that is not a number from `least` to 1."""
-    if not isinstance(value, Real) or not least <= float(value) <= 1:
-        raise InputError(f"{name} must be a fraction from {least} to 1, not {value!r}")
 
 
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:

@@ -1,22 +1,19 @@
 """One vector for each protein, from a protein language model (:ref:`chapter-19`)."""
 
-import hashlib
+import functools
 import os
 import re
-import sqlite3
 from collections.abc import Callable, Mapping
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
+from ppilib.cache import cached
 from ppilib.checks import require_count
 from ppilib.errors import InputError, some
-from ppilib.folders import cache_folder, is_offline
-
-__all__ = ["embed"]
+from ppilib.folders import is_offline
+from ppilib.loops import progress
 
 
 def embed(
@@ -65,21 +62,14 @@ def embed(
     texts = [_shorten(_clean(name, text), longest) for name, text in sequences.items()]
     # A folder's files can change while its name stays.
     files = sorted((str(path), path.stat().st_mtime_ns) for path in Path(model).resolve().glob("*"))
-    keys = [hashlib.sha256(f"{model} {files} {text}".encode()).digest() for text in texts]
+    load = functools.cache(lambda: _load(os.fspath(model), device))  # only if a vector is missing
 
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(cache_folder() / "embeddings.db", timeout=60)) as cache:
-        cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-        done = {key for (key,) in cache.execute("SELECT key FROM vectors")}
-        if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in done}:
-            read = _load(os.fspath(model), device)
-            for key, text in tqdm(missing.items(), "Embedding", unit="protein", delay=2):
-                vector = read(text).tobytes()
-                cache.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (key, vector))
-                cache.commit()
-        found = (cache.execute("SELECT vector FROM vectors WHERE key = ?", (key,)) for key in keys)
-        vectors = np.array([np.frombuffer(row.fetchone()[0], np.float32) for row in found])
-    return pd.DataFrame(vectors, pd.Index([str(name) for name, _ in sequences.items()]))
+    @cached
+    def vector(model: str, files: list, text: str) -> np.ndarray:
+        return load()(text)
+
+    vectors = [vector(os.fspath(model), files, text) for text in progress(texts, "Embedding")]
+    return pd.DataFrame(np.array(vectors), pd.Index([str(name) for name, _ in sequences.items()]))
 
 
 def _clean(name: str, text: str) -> str:

@@ -1,6 +1,7 @@
 """Where downloaded data and computed results are kept."""
 
 import os
+import uuid
 from pathlib import Path
 
 import pooch
@@ -24,6 +25,17 @@ def runtime_folder() -> Path:
 def is_offline() -> bool:
     """Whether ``PPILIB_OFFLINE`` forbids downloads into these folders."""
     return os.environ.get("PPILIB_OFFLINE", "") not in ("", "0")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that no reader, and no interruption, ever finds half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _folder(variable: str, default: str) -> Path:

@@ -34,21 +34,22 @@ def min_features(
 ) -> sparse.csr_array:
     """Return the feature map of `min_kernel`, with a row for each protein."""
     require_domain_lists(domains)
-    # One feature for "has at least c copies of domain d" turns the minimum into a dot product.
+    # One feature for "has at least so many copies of d" turns the minimum into a dot product.
     features: dict[tuple[str, int], int] = {}
     columns: list[int] = []
     starts = [0]
     for protein in proteins:
-        for domain, copies in Counter(domains.get(protein, ())).items():
-            columns += [features.setdefault((domain, c), len(features)) for c in range(copies)]
+        for d, copies in Counter(domains.get(protein, ())).items():
+            for least in range(1, copies + 1):
+                columns.append(features.setdefault((d, least), len(features)))
         starts.append(len(columns))
-    sizes = np.diff(starts)
+    sizes = np.diff(starts)  # k(p, p) is the number of domains
     values = np.repeat(sizes, sizes) ** (-0.5 if normalize else 0.0)
     return sparse.csr_array((values, columns, starts), shape=(len(sizes), len(features)))
 
 
 def tensor_product_kernel(k: np.ndarray, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
-    """Return k(a, c) k(b, d) + k(a, d) k(b, c) for all pairs (a, b) and (c, d).
+    """Return k(p, p′) k(q, q′) + k(p, q′) k(q, p′) for all pairs (p, q) and (p′, q′).
 
     This is the pairwise kernel of Ben-Hur and Noble, :eq:`eq-tensor-product-kernel`.
 
@@ -64,13 +65,13 @@ def tensor_product_kernel(k: np.ndarray, ends: np.ndarray, other_ends: np.ndarra
     >>> tensor_product_kernel(np.eye(3), [(0, 1)], [(1, 0), (0, 2)])
     array([[1., 0.]])
     """
-    (a, b), (c, d) = _columns(ends, len(k)), _columns(other_ends, len(k))
-    first, second = k[a], k[b]
-    return first[:, c] * second[:, d] + first[:, d] * second[:, c]
+    (p, q), (p2, q2) = _columns(ends, len(k)), _columns(other_ends, len(k))
+    k_p, k_q = k[p], k[q]
+    return k_p[:, p2] * k_q[:, q2] + k_p[:, q2] * k_q[:, p2]
 
 
 def metric_learning_kernel(k: np.ndarray, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
-    """Return (k(a, c) − k(a, d) − k(b, c) + k(b, d))², :eq:`eq-metric-learning-kernel`.
+    """Return (k(p, p′) − k(p, q′) − k(q, p′) + k(q, q′))², :eq:`eq-metric-learning-kernel`.
 
     The parameters are those of `tensor_product_kernel`.
 
@@ -79,9 +80,9 @@ def metric_learning_kernel(k: np.ndarray, ends: np.ndarray, other_ends: np.ndarr
     >>> metric_learning_kernel(np.eye(3), [(0, 1)], [(1, 0), (0, 2)])
     array([[4., 1.]])
     """
-    (a, b), (c, d) = _columns(ends, len(k)), _columns(other_ends, len(k))
-    difference = k[a] - k[b]
-    return (difference[:, c] - difference[:, d]) ** 2
+    (p, q), (p2, q2) = _columns(ends, len(k)), _columns(other_ends, len(k))
+    difference = k[p] - k[q]
+    return (difference[:, p2] - difference[:, q2]) ** 2
 
 
 def require_domain_lists(domains: Mapping[str, Sequence[str]]) -> None:

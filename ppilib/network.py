@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from ppilib.errors import InputError
-from ppilib.pairs import encode_pairs, locate
+from ppilib.pairs import encode_pairs, locate, pair_table
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -105,12 +105,16 @@ class Network:
         entries = self.adjacency.tocoo()
         return np.column_stack(entries.coords)[entries.row < entries.col]
 
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Each edge's weight, in the order of `edges`."""
+        entries = self.adjacency.tocoo()
+        return entries.data[entries.row < entries.col]
+
     @property
     def edges(self) -> pd.DataFrame:
         """Each edge once, as columns a, b and weight, with a before b."""
-        entries = self.adjacency.tocoo()
-        a, b = (self.proteins[end] for end in self.ends.T)
-        return pd.DataFrame({"a": a, "b": b, "weight": entries.data[entries.row < entries.col]})
+        return pair_table(self.proteins, self.ends).assign(weight=self.weights)
 
     @cached_property
     def binary(self) -> sparse.csr_array:

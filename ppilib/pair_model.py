@@ -11,8 +11,6 @@ from sklearn.utils.validation import check_is_fitted
 from ppilib.errors import InputError
 from ppilib.pairs import Pairs, as_labels, encode_pairs
 
-__all__ = ["PairModel"]
-
 
 class PairModel(ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier of unordered protein pairs (:ref:`chapter-11`).

@@ -53,6 +53,16 @@ def locate(proteins: pd.Index, names: Iterable[str], where: str = "the network")
     return positions[codes].reshape(wanted.shape)
 
 
+def pair_table(proteins: pd.Index, ends: np.ndarray) -> pd.DataFrame:
+    """Undo `encode_pairs`: name pairs of positions, as columns a and b."""
+    return pd.DataFrame({"a": proteins[ends[:, 0]], "b": proteins[ends[:, 1]]})
+
+
+def occurrences(ends: np.ndarray, n_proteins: int) -> np.ndarray:
+    """Count how often each protein occurs in pairs of positions."""
+    return np.bincount(ends.ravel(), minlength=n_proteins)
+
+
 def pair_keys(positions: np.ndarray, n_proteins: int) -> np.ndarray:
     """Return one integer per pair of positions, the same for both orders."""
     first, second = positions.astype(np.int64, copy=False).T

@@ -7,11 +7,11 @@ import pandas as pd
 from scipy import linalg, sparse
 from scipy.optimize import linear_sum_assignment
 from scipy.special import softmax
-from tqdm import tqdm
 
 from ppilib.checks import as_generator, require_count
 from ppilib.coevolution.alignments import encode_alignment, indicators, sequence_weights
 from ppilib.errors import InputError
+from ppilib.loops import progress
 
 RIDGE, IDENTITY = 0.3, 0.85
 #: The sharpness of the beliefs in the first round, and in the last.
@@ -62,8 +62,7 @@ def pair_families(
     first_kernel, second_kernel = (_kernel(s[by_species], groups) for s in (left, right))
 
     beliefs = [np.full((size, size), 1 / size) for size in sizes]
-    schedule = np.geomspace(*SHARPNESS, rounds)
-    for sharpness in tqdm(schedule, "Pairing", unit="round", leave=False, delay=2):
+    for sharpness in progress(np.geomspace(*SHARPNESS, rounds), "Pairing"):
         votes = sparse.block_diag(beliefs, "csr", np.float32) @ second_kernel
         scores = [_centered(first_kernel[:, rows].T @ votes[:, rows]) for rows in groups]
         spread = np.concatenate([block.ravel() for block in scores]).std() or 1

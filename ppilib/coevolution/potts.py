@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from ppilib.checks import require_fraction
+from ppilib.checks import require_within
 from ppilib.coevolution.alignments import (
     Q,
     encode_alignment,
@@ -55,8 +55,8 @@ class Potts(BaseEstimator):
 
     def fit(self, alignment: Iterable[str]) -> Self:
         """Learn from aligned strings of one length. For `match`, join the halves of each pair."""
-        require_fraction("pseudocount", self.pseudocount, least=0.001)
-        require_fraction("identity", self.identity)
+        require_within("pseudocount", self.pseudocount, 0.001, 1)
+        require_within("identity", self.identity, 0, 1)
         states = encode_alignment(alignment)
         if min(states.shape) < 2:
             raise InputError("couplings need an alignment of at least two rows and two columns")

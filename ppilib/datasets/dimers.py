@@ -5,16 +5,10 @@ import os
 import numpy as np
 import pandas as pd
 
-from ppilib.checks import require_choice
+from ppilib.checks import require_choice, require_within
 from ppilib.datasets.download import fetch_file
-from ppilib.errors import InputError
 from ppilib.network import Network
 from ppilib.readers import read_complexes, read_domains, read_network, read_pairs, read_scores
-
-__all__ = [
-    "WIPHI_FILLINGS", "fetch_collins", "fetch_complex_portal", "fetch_corum", "fetch_cyc2008",
-    "fetch_humap", "fetch_krogan", "fetch_wiphi", "fetch_yeast_domains", "fetch_yeast_expression",
-]  # fmt: skip
 
 #: The ways in which `fetch_wiphi` can fill in the scores that are known only by rank.
 WIPHI_FILLINGS = ("geometric", "linear", "constant", "power")
@@ -44,8 +38,7 @@ def fetch_wiphi(
     rows = read_pairs(fetch_file("wiphi_ranked.tsv"), quiet=True)
     known = read_scores(fetch_file("wiphi_extended.xls"), quiet=True)["score"].to_numpy()
     last, ranks = known[-1], np.arange(len(known) + 1, len(rows) + 1)
-    if not 0 < floor <= last:
-        raise InputError(f"floor must be above 0 and at most {last:.1f}, not {floor}")
+    require_within("floor", floor, 0, last, "right")
     steps = (ranks - len(known)) / len(ranks)
     filled = {
         "geometric": last * (floor / last) ** steps,

@@ -10,8 +10,6 @@ import pooch
 from ppilib.errors import InputError
 from ppilib.folders import data_folder, is_offline
 
-__all__ = ["DataUnavailable", "data_files", "fetch_file"]
-
 REGISTRY = Path(__file__).with_name("registry.txt")
 TIMEOUT_SECONDS = (3, 8)  # to connect, and between two reads
 WAITS_SECONDS = (1, 3, 9)  # before each new try, when the server is busy

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ppilib.checks import as_generator, require_count, require_fraction
+from ppilib.checks import as_generator, require_count, require_within
 from ppilib.datasets.download import fetch_file
-from ppilib.errors import InputError
 
 _KINASE_COLUMNS = 64
 _LETTERS = "ACDEFGHIKLMNPQRSTVWY"
@@ -82,10 +81,8 @@ def make_families(
     """
     for name, value in (("n_species", n_species), ("per_species", per_species), ("length", length)):
         require_count(name, value)
-    require_count("contacts", contacts, least=0)
-    require_fraction("ancestry", ancestry)
-    if contacts > length:
-        raise InputError(f"{length} columns cannot make {contacts} contacts")
+    require_count("contacts", contacts, 0, length)
+    require_within("ancestry", ancestry, 0, 1)
     rng, n, q = as_generator(seed), n_species * per_species, len(_LETTERS)
     profiles = rng.dirichlet(np.full(q, 0.3), 2 * length)
     fresh = np.column_stack([rng.choice(q, n + 30, p=profile) for profile in profiles])

@@ -8,11 +8,6 @@ from ppilib.network import Network
 from ppilib.readers.annotations import read_annotations
 from ppilib.readers.networks import read_network
 
-__all__ = [
-    "fetch_biogrid", "fetch_fly_go", "fetch_fly_network", "fetch_funcat", "fetch_go_names",
-    "fetch_go_slim", "fetch_mips",
-]  # fmt: skip
-
 _ASPECTS = {"process": "P", "function": "F", "component": "C"}
 _GIOT_PUBMED_ID = "14605208"
 

@@ -9,15 +9,6 @@ from ppilib.datasets.download import fetch_file
 from ppilib.network import Network
 from ppilib.readers import read_pairs, read_sequences
 
-__all__ = [
-    "PairSet",
-    "fetch_bernett",
-    "fetch_bernett_scores",
-    "fetch_dip_core",
-    "fetch_hprd",
-    "fetch_park2012",
-]
-
 
 class PairSet(NamedTuple):
     """A table of pairs, and the sequence of each protein in it.

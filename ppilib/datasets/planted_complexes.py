@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ppilib.errors import InputError
+from ppilib.checks import as_generator, require_count, require_within
 from ppilib.network import Network
-
-__all__ = ["PlantedComplexes", "make_complexes"]
 
 
 class PlantedComplexes(NamedTuple):
@@ -46,12 +44,10 @@ def make_complexes(
     >>> len(network), min(map(len, complexes.values()))
     (200, 2)
     """
-    if n_proteins < 10 or not noise >= 0 or not 0 <= detected <= 1:
-        raise InputError(
-            "n_proteins is at least 10, noise at least 0 and detected between 0 and 1, "
-            f"not {n_proteins}, {noise} and {detected}"
-        )
-    rng = np.random.default_rng(seed)
+    require_count("n_proteins", n_proteins, 10)
+    require_within("noise", noise, 0, np.inf)
+    require_within("detected", detected, 0, 1)
+    rng = as_generator(seed)
     names = pd.Index([f"P{i:0{len(str(n_proteins))}}" for i in range(n_proteins)])
     sizes = np.where(
         rng.random(n_proteins) < 0.4, 2, np.minimum(2 + rng.geometric(0.3, n_proteins), 12)

@@ -3,11 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ppilib.checks import as_generator, require_count, require_fraction
-from ppilib.errors import InputError
+from ppilib.checks import as_generator, require_count, require_within
 from ppilib.network import Network
-
-__all__ = ["make_function_network"]
 
 
 def make_function_network(
@@ -42,10 +39,10 @@ def make_function_network(
     """
     require_count("n_proteins", n_proteins, least=2)
     require_count("n_terms", n_terms)
-    require_fraction("homophily", homophily)
-    require_fraction("unknown", unknown)
-    if not (0 <= mean_degree < np.inf and 0 <= extra_terms < np.inf):
-        raise InputError("mean_degree and extra_terms must be finite numbers from 0 up")
+    require_within("homophily", homophily, 0, 1)
+    require_within("unknown", unknown, 0, 1)
+    require_within("mean_degree", mean_degree, 0, np.inf)
+    require_within("extra_terms", extra_terms, 0, np.inf)
     rng = as_generator(seed)
     sizes = np.arange(1, n_terms + 1) ** -0.5
     owners = np.arange(n_proteins).repeat(1 + rng.poisson(extra_terms, n_proteins))

@@ -1,15 +1,13 @@
 """Generated sequences and interactions, in which hubs and planted motifs are the only signals."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
+from ppilib.checks import as_generator, require_count, require_within
 from ppilib.errors import InputError
 from ppilib.pairs import pair_keys
-
-__all__ = ["PlantedMotifs", "make_planted_motifs"]
 
 _LETTERS = np.frombuffer(b"ACDEFGHIKLMNPQRSTVWY", dtype=np.uint8)
 _MOTIF_LENGTH = 24
@@ -81,20 +79,19 @@ def make_planted_motifs(
     >>> data.positives.shape, data.motifs[0] in data.sequences["P00"]
     ((50, 2), True)
     """
+    require_count("n_proteins", n_proteins, 2)
+    require_count("n_motif_pairs", n_motif_pairs, 1, n_proteins // 2)
     wanted = 3 * n_proteins if n_interactions is None else n_interactions
-    if not all(isinstance(count, Integral) for count in (n_proteins, wanted, n_motif_pairs)):
-        raise InputError("n_proteins, n_interactions and n_motif_pairs must be whole numbers")
-    n_motifs = 2 * n_motif_pairs
-    if not 2 <= n_motifs <= n_proteins:
-        raise InputError(f"n_motif_pairs must be from 1 to n_proteins / 2, not {n_motif_pairs}")
+    require_count("n_interactions", wanted, 0, n_proteins * (n_proteins - 1) // 2)
+    require_within("motif_share", motif_share, 0, 1)
+    require_within("hubbiness", hubbiness, 0, 100)
+    require_within("mutation_rate", mutation_rate, 0, 1)
     if np.shape(lengths) != (2,) or not _MOTIF_LENGTH <= lengths[0] <= lengths[1]:
         raise InputError(
             f"lengths must be two, rising from at least {_MOTIF_LENGTH}, not {lengths}"
         )
-    if not (0 <= motif_share <= 1 and 0 <= mutation_rate <= 1 and 0 <= hubbiness <= 100):
-        raise InputError("motif_share and mutation_rate must be from 0 to 1, hubbiness 0 to 100")
 
-    rng = np.random.default_rng(seed)
+    rng, n_motifs = as_generator(seed), 2 * n_motif_pairs
     names = np.array([f"P{p:0{len(str(n_proteins - 1))}}" for p in range(n_proteins)])
     motifs = rng.choice(_LETTERS, (n_motifs, _MOTIF_LENGTH))
     carried = np.arange(n_proteins) % n_motifs
@@ -126,7 +123,7 @@ def _draw_interactions(
         return rng.choice(among, size, p=propensity[among] / propensity[among].sum())
 
     keys = np.empty(0, dtype=np.int64)
-    for _ in range(100 if 0 <= wanted <= n * (n - 1) // 2 else 0):
+    for _ in range(100):
         ends = draw(np.arange(n), 2 * wanted).reshape(-1, 2)
         binding = np.where(rng.random(wanted) < share, carried[ends[:, 0]] ^ 1, -1)
         for motif in np.unique(binding[binding >= 0]):

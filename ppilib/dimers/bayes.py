@@ -10,13 +10,11 @@ from scipy import sparse
 
 from ppilib.checks import require_count
 from ppilib.dimers.base import FeatureClassifier
-from ppilib.dimers.neighbors import best_rival, edge_entries
+from ppilib.dimers.neighbors import best_rival, edge_rows
 from ppilib.dimers.walks import restart_walks
 from ppilib.errors import InputError
 from ppilib.network import Network, as_network
-from ppilib.pairs import Pairs, as_labels, as_pairs, locate, require_overlap
-
-__all__ = ["NaiveBayes", "bayes_features"]
+from ppilib.pairs import Pairs, as_labels, require_overlap
 
 
 def bayes_features(
@@ -51,30 +49,29 @@ def bayes_features(
     if isinstance(annotations, pd.DataFrame):
         raise InputError('annotations maps a name to each table: pass {"BP": table}, say')
     network = as_network(network)
-    ends, matrix = locate(network.proteins, as_pairs(pairs)), network.adjacency
-    own, (rows, columns) = edge_entries(network, ends), matrix.tocoo().coords
+    w, ij, (i, j) = network.weights, edge_rows(network, pairs), network.ends.T
 
     def lead(scores: np.ndarray) -> np.ndarray:
-        return scores[own] - best_rival(network, scores, ends, own).clip(0)
+        return (scores - best_rival(network, scores).clip(0))[ij]
 
     def cosines(table: pd.DataFrame, what: str) -> np.ndarray:
         require_overlap(network.proteins, table.index, ("the network", what))
         values = table.astype(float).groupby(level=0).mean().reindex(network.proteins).fillna(0)
         unit = values.to_numpy() / np.linalg.norm(values, axis=1, keepdims=True).clip(1e-300)
-        return sum((column[rows] * column[columns] for column in unit.T), np.zeros(len(rows)))
+        return sum((column[i] * column[j] for column in unit.T), np.zeros(len(w)))
 
-    table = {"B1": lead(matrix.data)}
+    table = {"B1": lead(w)}
     for aspect, terms in (annotations or {}).items():
         table[f"B2:{aspect}"] = lead(cosines(terms, "the annotations")).round(9)  # ties stay ties
     visits = restart_walks(network, 0.7).sorted_indices()
-    table["B3"] = lead((visits[rows, columns] + visits[columns, rows]).astype(float) / 2).round(9)
+    table["B3"] = lead((visits[i, j] + visits[j, i]).astype(float) / 2).round(9)
     if expression is not None:
         centered = expression.sub(expression.mean(axis=1), axis=0)
         table["B4"] = lead((1 + cosines(centered, "the expression data")).clip(0) / 2).round(9)
-    touching = sparse.hstack([matrix[ends[:, 0]], matrix[ends[:, 1]]], format="coo")
-    as_heavy = touching.data >= matrix.data[own][touching.row]
-    table["B5"] = np.bincount(touching.row, as_heavy, len(ends)) - 2  # the edge itself, twice
-    table["B6"] = (network.binary[ends[:, 0]] * network.binary[ends[:, 1]]).sum(axis=1)
+    touching = sparse.hstack([network.adjacency[i[ij]], network.adjacency[j[ij]]], format="coo")
+    as_heavy = touching.data >= w[ij][touching.row]
+    table["B5"] = np.bincount(touching.row, as_heavy, len(ij)) - 2  # the edge itself, twice
+    table["B6"] = (network.binary[i[ij]] * network.binary[j[ij]]).sum(axis=1)
     return pd.DataFrame(table, pairs.index if isinstance(pairs, pd.DataFrame) else None)
 
 

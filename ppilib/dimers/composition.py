@@ -1,7 +1,6 @@
 """The domain composition kernel: are two complexes built from the same domains?"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,6 @@ from scipy import sparse
 from ppilib.errors import InputError
 from ppilib.kernels import require_domain_lists
 from ppilib.pairs import as_pairs, require_overlap
-
-__all__ = ["composition_features", "composition_kernel"]
 
 Domains = Mapping[str, Sequence[str]]
 Composition = tuple[tuple[str, ...], ...]
@@ -51,8 +48,8 @@ def composition_features(
     classes = [
         columns.setdefault(_composition(row, domains), len(columns)) for row in _rows(complexes)
     ]
-    n = len(classes)
-    phi = sparse.csr_array((np.ones(n), classes, np.arange(n + 1)), shape=(n, len(columns)))
+    m = len(classes)
+    phi = sparse.csr_array((np.ones(m), (np.arange(m), classes)), shape=(m, len(columns)))
     return phi, list(columns)
 
 
@@ -74,18 +71,16 @@ def composition_kernel(pairs: Any, other_pairs: Any, domains: Domains) -> sparse
     return sparse.csr_array(phi[: len(left)] @ phi[len(left) :].T)
 
 
-def composition_keys(held: Sequence[Sequence[str]], ends: np.ndarray) -> np.ndarray:
-    """Return an integer for the composition of each pair in `ends`, as positions in `held`.
+def composition_keys(held: Sequence[Sequence[str]], i: np.ndarray, j: np.ndarray) -> np.ndarray:
+    """Return an integer for the composition of each pair (i, j) of positions in `held`.
 
-    A key is a sum of hashes, so it ignores order and is the same in every call. It has 53 bits, to
-    survive conversion to a float; the chance of any clash among 100,000 compositions is 6e-7.
+    A key adds a hash of each protein's sorted domains, so it is the same in every call. It keeps
+    53 of the 64 bits, to survive conversion to a float. The chance of any clash among 100,000
+    compositions is 6e-7.
     """
-    flat = np.array(list(chain.from_iterable(held)), dtype=object)
-    sums = np.zeros(len(held), dtype=np.uint64)
-    owners = np.repeat(np.arange(len(held)), list(map(len, held)))
-    np.add.at(sums, owners, pd.util.hash_array(flat, categorize=False))
-    proteins = pd.util.hash_array(sums + np.uint64(1))
-    return ((proteins[ends[:, 0]] + proteins[ends[:, 1]]) >> np.uint64(11)).astype(np.int64)
+    texts = ["\n".join(sorted(map(str, domains))) for domains in held]
+    hashes = pd.util.hash_array(np.array(texts, dtype=object), categorize=False)
+    return ((hashes[i] + hashes[j]) >> np.uint64(64 - 53)).astype(np.int64)
 
 
 def domains_of(proteins: Sequence[str], domains: Domains) -> list[Sequence[str]]:

@@ -11,8 +11,6 @@ from ppilib.network import Network, as_network
 from ppilib.pairs import require_overlap
 from ppilib.readers.complexes import Incomplete
 
-__all__ = ["label_pairs"]
-
 
 def label_pairs(
     network: Network,

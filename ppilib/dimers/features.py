@@ -4,11 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ppilib.dimers.composition import Domains, composition_keys, domains_of
-from ppilib.dimers.neighbors import best_rival, edge_entries, triangles
+from ppilib.dimers.neighbors import best_rival, edge_rows, triangles
 from ppilib.network import Network, as_network
-from ppilib.pairs import Pairs, as_pairs, locate
-
-__all__ = ["pair_features"]
+from ppilib.pairs import Pairs
 
 
 def pair_features(network: Network, pairs: Pairs, domains: Domains | None = None) -> pd.DataFrame:
@@ -21,7 +19,7 @@ def pair_features(network: Network, pairs: Pairs, domains: Domains | None = None
         other edges that touch it. Over common neighbors, F4 is the largest of the weaker link and
         F5 the largest difference between the two links. F2 to F5 are 0 if there is no such edge.
         F6 and F7 are the larger and smaller number of domains. The column "composition" holds an
-        integer, the same in any call for pairs whose composition kernel is 1.
+        integer, the same in any call for pairs of one domain composition (:ref:`chapter-8`).
 
     Raises
     ------
@@ -36,23 +34,17 @@ def pair_features(network: Network, pairs: Pairs, domains: Domains | None = None
     0  9.0  5.0  2.0  2.0  3.0  2.0  0.0
     """
     network = as_network(network)
-    ends, w = locate(network.proteins, as_pairs(pairs)), network.adjacency.data
-    own = edge_entries(network, ends)
-    smallest = -best_rival(network, -w, ends, own)
-    weaker, difference = np.zeros((2, len(ends)))
-    for pair, ik, jk in triangles(network, ends):
-        np.maximum.at(weaker, pair, np.minimum(w[ik], w[jk]))
-        np.maximum.at(difference, pair, np.abs(w[ik] - w[jk]))
+    w, ij = network.weights, edge_rows(network, pairs)
+    F2, F3 = best_rival(network, w)[ij], -best_rival(network, -w)[ij]  # min E = -max(-E)
+    without_rivals = np.isinf(F2)
+    F2[without_rivals] = F3[without_rivals] = 0
+    F4, F5 = np.zeros((2, len(ij)))
+    for pair, il, jl in triangles(network, ij):
+        np.maximum.at(F4, pair, np.minimum(w[il], w[jl]))
+        np.maximum.at(F5, pair, np.abs(w[il] - w[jl]))
     held = domains_of(network.proteins.tolist(), {} if domains is None else domains)
-    counts = np.array(list(map(len, held)), dtype=float)[ends.T]
-    table = {
-        "F1": w[own],
-        "F2": best_rival(network, w, ends, own).clip(0),
-        "F3": np.where(smallest < np.inf, smallest, 0),
-        "F4": weaker,
-        "F5": difference,
-        "F6": np.maximum(*counts),
-        "F7": np.minimum(*counts),
-        "composition": composition_keys(held, ends),
-    }
+    n_domains, (i, j) = np.array([*map(len, held)], dtype=float), network.ends[ij].T
+    F6, F7 = np.maximum(n_domains[i], n_domains[j]), np.minimum(n_domains[i], n_domains[j])
+    table = {"F1": w[ij], "F2": F2, "F3": F3, "F4": F4, "F5": F5, "F6": F6, "F7": F7}
+    table["composition"] = composition_keys(held, i, j)
     return pd.DataFrame(table, pairs.index if isinstance(pairs, pd.DataFrame) else None)

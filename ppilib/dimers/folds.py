@@ -7,17 +7,14 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import BaseCrossValidator
 
-from ppilib.dimers.neighbors import edge_entries
+from ppilib.dimers.neighbors import edge_rows
 from ppilib.errors import InputError
+from ppilib.graphs import components
 from ppilib.metrics import deal_folds, deal_groups
 from ppilib.network import Network, as_network
-from ppilib.pairs import Pairs, as_labels, as_pairs, encode_pairs, locate
-
-__all__ = ["ProteinDisjointKFold", "edge_folds", "pair_components"]
+from ppilib.pairs import Pairs, as_labels, encode_pairs, occurrences
 
 Fold = tuple[np.ndarray, np.ndarray]
 
@@ -57,7 +54,7 @@ class ProteinDisjointKFold(BaseCrossValidator):
         folds = deal_groups(units, self.n_splits, labels=labels, seed=self.seed, what=what)
         for fold in range(self.n_splits):
             test = np.flatnonzero(folds == fold)
-            tested = np.bincount(ends[test].ravel(), minlength=len(names)) > 0
+            tested = occurrences(ends[test], len(names)) > 0
             train = np.flatnonzero(~tested[ends].any(axis=1))
             if len(set(labels[train])) < 2:
                 raise InputError(
@@ -86,8 +83,7 @@ def pair_components(pairs: Pairs) -> np.ndarray:
     [0, 1, 0]
     """
     names, ends = encode_pairs(pairs)
-    graph = sparse.csr_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(names),) * 2)
-    return connected_components(graph, directed=False)[1][ends[:, 0]]
+    return components(ends, len(names))[ends[:, 0]]
 
 
 def edge_folds(
@@ -99,8 +95,7 @@ def edge_folds(
     every edge is tested once (:ref:`all-edges`). Pass the folds to `held_out_scores`.
     """
     network = as_network(network)
-    ends = np.sort(locate(network.proteins, as_pairs(pairs)), axis=1)
-    rows = np.searchsorted(edge_entries(network, network.ends), edge_entries(network, ends))
+    rows = edge_rows(network, pairs)
     labeled = list(ProteinDisjointKFold(n_splits, seed=seed).split(pairs, y))
     dealt = deal_folds(len(network.ends), n_splits, seed=seed, what="edges")
     for fold, (_, test) in enumerate(labeled):

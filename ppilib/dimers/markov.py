@@ -1,19 +1,16 @@
 """Markov clustering: a random walk whose likely steps are made ever likelier."""
 
 import warnings
-from collections import defaultdict
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
-from ppilib.checks import require_count
-from ppilib.errors import InputError
+from ppilib.checks import require_count, require_within
+from ppilib.dimers.products import product_by_rows
+from ppilib.graphs import components
 from ppilib.network import Network, as_network
-
-__all__ = ["mcl"]
 
 
 def mcl(
@@ -29,37 +26,44 @@ def mcl(
     >>> [sorted(cluster) for cluster in mcl(chain)]
     [['A', 'B'], ['C', 'D']]
     """
-    from ppilib.dimers._fast.product import pruned_product
-
-    if not (1 < inflation <= 30 and 0 <= prune < 1):
-        raise InputError(
-            f"inflation must be in (1, 30] and prune in [0, 1), not {inflation} and {prune}"
-        )
+    require_within("inflation", inflation, 1, 30, "right")
+    require_within("prune", prune, 0, 1, "left")
     require_count("max_iter", max_iter)
     network = as_network(network)
     if len(network) == 0:
         return []
-    heaviest = network.adjacency.max(axis=1).toarray().ravel()
-    loops = sparse.diags_array(np.where(heaviest > 0, heaviest, 1))
-    flow = normalize(network.adjacency + loops, norm="l1")
+    heaviest = _row_maxima(network.adjacency)
+    loops = sparse.diags_array(np.where(heaviest > 0, heaviest, 1))  # A lone protein stays put.
+    M = normalize(network.adjacency + loops, norm="l1").astype(np.float32)
     for _ in range(max_iter):
-        # normalize((flow @ flow).power(inflation)), without ever storing the pruned entries
-        flow = pruned_product(flow, flow, prune, inflation)
-        starts = flow.indptr[:-1]
-        largest = np.maximum.reduceat(flow.data, starts)
+        M = product_by_rows(M, M, lambda squared: inflate(squared, inflation, prune))
         # A row is at rest when its entries are equal; then the largest is their sum of squares.
-        if np.max(largest - np.add.reduceat(flow.data**2, starts)) < 1e-6:
+        if np.max(_row_maxima(M) - M.power(2).sum(axis=1)) < 1e-6:
             break
     else:
         warnings.warn(f"MCL is not at rest after {max_iter} rounds", ConvergenceWarning, 2)
-    # Attractors that exchange flow are one cluster; any other protein follows its largest flow.
-    flow.sort_indices()
-    rows, columns = flow.tocoo().coords
-    among = (flow.diagonal() > 1e-3)[rows] & (flow.data > largest[rows] / 2)
-    follows = np.asarray(flow.argmax(axis=1)).ravel()
-    links = np.r_[rows[among], np.arange(len(network))], np.r_[columns[among], follows]
-    graph = sparse.csr_array((np.ones(len(links[0])), links), shape=flow.shape)
-    clusters = defaultdict(set)
-    for protein, label in zip(network.proteins, connected_components(graph)[1], strict=True):
-        clusters[label].add(protein)
-    return sorted(clusters.values(), key=len, reverse=True)
+    clusters = network.proteins.groupby(_clusters(M)).values()
+    return sorted(map(set, clusters), key=len, reverse=True)
+
+
+def inflate(rows: sparse.csr_array, r: float, prune: float) -> sparse.csr_array:
+    """Raise the entries to the power r, drop the small ones, and make each row sum to 1."""
+    rows.data **= r
+    least = np.minimum(prune * rows.sum(axis=1), _row_maxima(rows) / 2)  # No row may vanish.
+    rows.data[rows.data < least.repeat(np.diff(rows.indptr))] = 0
+    rows.eliminate_zeros()
+    return normalize(rows, norm="l1")
+
+
+def _clusters(M: sparse.csr_array) -> np.ndarray:
+    """Attractors that exchange flow are one cluster; any other protein follows its largest flow."""
+    M.sort_indices()
+    i, j = M.tocoo().coords
+    is_attractor = M.diagonal() > 1e-3
+    exchanges = np.c_[i, j][is_attractor[i] & (M.data > _row_maxima(M)[i] / 2)]
+    follows = np.c_[np.arange(M.shape[0]), M.argmax(axis=1)]
+    return components(np.r_[exchanges, follows], M.shape[0])
+
+
+def _row_maxima(M: sparse.csr_array) -> np.ndarray:
+    return np.maximum.reduceat(np.append(M.data, 0), M.indptr[:-1]) * (np.diff(M.indptr) > 0)

@@ -1,7 +1,6 @@
-"""An edge's rivals and third members, found for many edges at once.
+"""An edge's rivals and common neighbors, found for all edges at once.
 
-Edges are given as `ends`, pairs of positions in the network. An *entry* is a position in
-``network.adjacency.data``, so it also indexes any other array of one value for each stored weight.
+An edge goes by its row in ``network.edges``, so ``w[il]`` is the weight of the edge from i to l.
 """
 
 from collections.abc import Iterator
@@ -11,63 +10,65 @@ from scipy import sparse
 
 from ppilib.errors import InputError
 from ppilib.network import Network
+from ppilib.pairs import Pairs, as_pairs, locate
 
 _LOOKUPS_AT_ONCE = 200_000
 
 
-def edge_entries(network: Network, ends: np.ndarray) -> np.ndarray:
-    """Return the entry of each edge, and refuse a pair that is no edge."""
-    entries = _look_up(_numbered(network), *ends.T)
-    absent = np.flatnonzero(entries < 0)
-    if absent.size:
-        a, b = network.proteins[ends[absent[0]]]
+def edge_matrix(network: Network, values: np.ndarray) -> sparse.csr_array:
+    """Return the symmetric matrix of proteins by proteins that holds a value for each edge."""
+    i, j = network.ends.T
+    both_ways = np.r_[values, values], (np.r_[j, i], np.r_[i, j])
+    return sparse.csr_array(both_ways, shape=network.adjacency.shape)
+
+
+def edge_rows(network: Network, pairs: Pairs) -> np.ndarray:
+    """Return the edge of each pair of names, and refuse a pair that is no edge."""
+    names = as_pairs(pairs)
+    rows = _look_up(_numbered(network), *locate(network.proteins, names).T)
+    if len(absent := names[rows < 0]):
         raise InputError(
-            f"the pair {a}-{b} is not an edge of the network ({absent.size:,} such pairs in all): "
-            "only interacting proteins can be scored as a dimer"
+            f"the pair {'-'.join(absent[0])} is not an edge of the network ({len(absent):,} such "
+            "pairs in all): only interacting proteins can be scored as a dimer"
         )
-    return entries
+    return rows
 
 
-def best_rival(
-    network: Network, values: np.ndarray, ends: np.ndarray, own: np.ndarray
-) -> np.ndarray:
-    """Return the largest value among the other edges that touch each edge, or -inf if none does.
-
-    `values` has an item for each entry, and `own` holds the entries of the edges themselves.
-    """
-    owners = np.repeat(np.arange(len(network)), network.degrees)
-    first, second = np.full((2, len(network)), -np.inf)
-    np.maximum.at(first, owners, values)
-    is_first = values == first[owners]
-    np.maximum.at(second, owners[~is_first], values[~is_first])
-    second = np.where(np.bincount(owners, is_first, len(network)) > 1, first, second)
+def best_rival(network: Network, values: np.ndarray) -> np.ndarray:
+    """Return, for each edge, the largest value of the other edges that touch it, or -inf."""
+    protein, value = network.ends.ravel(), values.repeat(2)  # each edge, at both of its ends
+    best, runner_up = np.full((2, len(network)), -np.inf)
+    np.maximum.at(best, protein, value)
+    is_best = value == best[protein]
+    np.maximum.at(runner_up, protein[~is_best], value[~is_best])
+    tied = np.bincount(protein, is_best, len(network)) > 1
+    runner_up[tied] = best[tied]
     # An edge's best rival at a protein is that protein's best edge, unless it is that edge itself.
-    return np.maximum(*(np.where(values[own] == first[i], second[i], first[i]) for i in ends.T))
+    rival = np.where(is_best, runner_up[protein], best[protein])
+    return np.maximum(rival[::2], rival[1::2])
 
 
-def triangles(network: Network, ends: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
-    """Yield, in blocks, three arrays with an item for each common neighbor of each edge.
+def triangles(network: Network, edges: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    """Yield three arrays, with an item for each common neighbor l of each of these edges (i, j).
 
-    They hold the edge's row in `ends`, and the entries of the neighbor's two links to the edge.
+    They hold the edge's place in `edges`, and the edges il and jl. They come in blocks, since all
+    together they may not fit in memory.
     """
-    numbered, degrees = _numbered(network), network.degrees.to_numpy()
-    # Go through the neighbors k of the end i that has fewer, and look up k at the other end j.
+    numbered, degrees, ends = _numbered(network), network.degrees.to_numpy(), network.ends[edges]
+    # Go through the neighbors of the end i that has fewer, and look each up at the other end j.
     i, j = np.where(degrees[ends[:, 0]] <= degrees[ends[:, 1]], ends.T, ends.T[::-1])
-    blocks = np.cumsum(degrees[i]) // _LOOKUPS_AT_ONCE
-    for rows in np.split(np.arange(len(ends)), 1 + np.flatnonzero(np.diff(blocks))):
-        links = numbered[i[rows]]
-        row = np.repeat(rows, degrees[i[rows]])
-        from_j = _look_up(numbered, j[row], links.indices)
-        closed = np.flatnonzero(from_j >= 0)
-        yield row[closed], links.data[closed] - 1, from_j[closed]
+    block = np.cumsum(degrees[i]) // _LOOKUPS_AT_ONCE
+    for places in np.split(np.arange(len(ends)), 1 + np.flatnonzero(np.diff(block))):
+        links, place = numbered[i[places]], np.repeat(places, degrees[i[places]])
+        jl = _look_up(numbered, j[place], links.indices)
+        closed = np.flatnonzero(jl >= 0)
+        yield place[closed], links.data[closed] - 1, jl[closed]
 
 
 def _numbered(network: Network) -> sparse.csr_array:
-    """Return the adjacency matrix with 1 + the entry in place of each weight, which may be 0."""
-    matrix = network.adjacency
-    numbers = np.arange(1, matrix.nnz + 1)
-    return sparse.csr_array((numbers, matrix.indices, matrix.indptr), shape=matrix.shape)
+    """Return the matrix of 1 + each edge's row, in which 0 means no edge."""
+    return edge_matrix(network, np.arange(1, len(network.ends) + 1))
 
 
-def _look_up(numbered: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return numbered[rows, columns] - 1 if len(rows) else np.empty(0, dtype=int)
+def _look_up(numbered: sparse.csr_array, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+    return numbered[i, j] - 1 if len(i) else np.empty(0, dtype=int)

@@ -9,12 +9,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from ppilib.checks import as_generator, require_count
 from ppilib.dimers.composition import Domains
+from ppilib.dimers.neighbors import edge_rows
 from ppilib.dimers.surroundings import Surroundings
 from ppilib.network import Network
 from ppilib.pair_model import PairModel
-from ppilib.pairs import Pairs, as_pairs, locate
-
-__all__ = ["DimerPredictor"]
+from ppilib.pairs import Pairs, pair_table
 
 _C = 0.2  # Like the features, chosen without WI-PHI or hu.MAP.
 
@@ -67,8 +66,7 @@ class DimerPredictor(PairModel):
     def dimer_probability(self, pairs: Pairs) -> np.ndarray:
         """Return P(dimer) for each edge: the chance that a catalog like the known one lists it."""
         check_is_fitted(self, "classes_")
-        ends = locate(self.surroundings_.network.proteins, as_pairs(pairs))
-        return self.probability_[self.surroundings_.rows(ends)]
+        return self.probability_[edge_rows(self.surroundings_.network, pairs)]
 
     def rank_edges(self) -> pd.DataFrame:
         """Return every edge, as columns a, b and score, best first. The score is P(dimer).
@@ -101,7 +99,7 @@ class DimerPredictor(PairModel):
         return self.log_odds_[self._rows(proteins, ends)] - self.threshold_
 
     def _rows(self, proteins: pd.Index, ends: np.ndarray) -> np.ndarray:
-        return self.surroundings_.rows(locate(self.surroundings_.network.proteins, proteins)[ends])
+        return edge_rows(self.surroundings_.network, pair_table(proteins, ends))
 
 
 def _regress(

@@ -12,8 +12,6 @@ from ppilib.dimers.folds import Fold
 from ppilib.errors import InputError
 from ppilib.pairs import as_labels
 
-__all__ = ["held_out_scores", "precision_recall_f"]
-
 
 def held_out_scores(
     model: Any,

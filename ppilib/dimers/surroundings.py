@@ -2,17 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.stats import rankdata
 
 from ppilib.dimers.composition import Domains, domains_of
-from ppilib.dimers.neighbors import edge_entries, triangles
+from ppilib.dimers.neighbors import edge_matrix, edge_rows, triangles
 from ppilib.errors import InputError
 from ppilib.kernels import min_features
 from ppilib.network import Network, as_network
-from ppilib.pairs import Pairs, as_pairs, locate
-
-__all__ = ["Surroundings"]
+from ppilib.pairs import Pairs
 
 
 class Surroundings:
@@ -39,27 +36,22 @@ class Surroundings:
         ends, n_edges = network.ends, len(network.ends)
         if n_edges == 0:
             raise InputError("the network has no edges, so none can be described")
-        i, j = ends.T
-        self._row = np.empty(2 * n_edges, dtype=int)  # the edge behind each entry of the matrix
-        for direction in (ends, ends[:, ::-1]):
-            self._row[edge_entries(network, direction)] = np.arange(n_edges)
-
-        x = 0.1 - np.log((rankdata(-network.edges["weight"]) - 0.5) / n_edges)
+        (i, j), every = ends.T, np.arange(n_edges)
+        x = 0.1 - np.log((rankdata(-network.weights) - 0.5) / n_edges)
         # The cosine of two rows of the matrix of x, which has each protein's best x as its loop.
         loop = self._largest(x)
-        length = np.sqrt(self._matrix(x**2).sum(axis=1) + loop**2)
-        products, links = x * (loop[i] + loop[j]), x[self._row]
-        for edge, ik, jk in triangles(network, ends):
-            np.add.at(products, edge, links[ik] * links[jk])
+        length = np.sqrt(self._total(x**2) + loop**2)
+        products = x * (loop[i] + loop[j])
+        for ij, il, jl in triangles(network, every):
+            np.add.at(products, ij, x[il] * x[jl])
         cosine = products / (length[i] * length[j])
         h = x * cosine
 
-        shares = h**2 / self._matrix(h**2).sum(axis=1)[ends.T]
+        shares = h**2 / self._total(h**2)[ends.T]
         third_x, third_h = np.zeros((2, n_edges))
-        for edge, ik, jk in triangles(network, ends):
-            one, other = self._row[ik], self._row[jk]
-            np.maximum.at(third_x, edge, np.minimum(x[one], x[other]))
-            np.maximum.at(third_h, edge, np.minimum(h[one], h[other]))
+        for ij, il, jl in triangles(network, every):
+            np.maximum.at(third_x, ij, np.minimum(x[il], x[jl]))
+            np.maximum.at(third_h, ij, np.minimum(h[il], h[jl]))
         features = {
             "surprise": np.log(x),
             "cosine": np.log(cosine),
@@ -77,21 +69,17 @@ class Surroundings:
 
     def describe(self, pairs: Pairs) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return these edges' rows of `from_network` and of `from_domains`."""
-        rows = self.rows(locate(self.network.proteins, as_pairs(pairs)))
+        rows = edge_rows(self.network, pairs)
         return (
             self.from_network.iloc[rows].reset_index(drop=True),
             self.from_domains.iloc[rows].reset_index(drop=True),
         )
 
-    def rows(self, ends: np.ndarray) -> np.ndarray:
-        """Return the row of each edge, given as two positions in the network's proteins."""
-        return self._row[edge_entries(self.network, ends)]
-
     def _domain_features(self, domains: Domains, h: np.ndarray, third: np.ndarray) -> pd.DataFrame:
         proteins, ends = self.network.proteins.tolist(), self.network.ends
         held = domains_of(proteins, domains)
         phi = min_features(proteins, dict(zip(proteins, held, strict=True)), normalize=True)
-        (i, j), around = ends.T, (self._matrix(h) @ phi).sorted_indices()
+        (i, j), around = ends.T, (edge_matrix(self.network, h) @ phi).sorted_indices()
         k_ii, k_ij = phi.power(2).sum(axis=1), (phi[i] * phi[j]).sum(axis=1)
 
         def like(center: np.ndarray, model: np.ndarray) -> np.ndarray:
@@ -112,11 +100,10 @@ class Surroundings:
         }
         return pd.DataFrame(features)
 
-    def _matrix(self, values: np.ndarray) -> sparse.csr_array:
-        """Return the adjacency matrix with these values, one for each edge, for its weights."""
-        matrix = self.network.adjacency
-        return sparse.csr_array((values[self._row], matrix.indices, matrix.indptr), matrix.shape)
+    def _total(self, values: np.ndarray) -> np.ndarray:
+        """Return the sum of the values of each protein's edges."""
+        return edge_matrix(self.network, values).sum(axis=1)
 
     def _largest(self, values: np.ndarray) -> np.ndarray:
         """Return the largest value among each protein's edges."""
-        return self._matrix(values).max(axis=1).toarray().ravel()
+        return edge_matrix(self.network, values).max(axis=1).toarray().ravel()

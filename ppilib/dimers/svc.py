@@ -1,7 +1,6 @@
 """The support vector classifier of Ruan et al.: seven features plus the composition kernel."""
 
 import warnings
-from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -9,12 +8,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from ppilib.checks import require_choice, require_count, require_positive
+from ppilib.checks import require_choice, require_count, require_positive, require_within
 from ppilib.dimers.base import FeatureClassifier
+from ppilib.dimers.interior_point import solve
 from ppilib.errors import InputError
 from ppilib.pairs import as_labels
-
-__all__ = ["CompositionSVC"]
 
 
 class CompositionSVC(FeatureClassifier):
@@ -76,14 +74,15 @@ class CompositionSVC(FeatureClassifier):
         """Fit to a table of features and labels that are 0 or 1."""
         linear_weight = self._linear_weight()
         values, labels = self._values(X, fitting=True), as_labels(y, len(X))
-        group, compositions = pd.factorize(self._keys(X))
-        # Centering changes only the offset, and keeps the equations well conditioned.
+        g, compositions = pd.factorize(self._keys(X))
+        # Centering changes only the offset. Scaling z by a number's root scales its kernel by it.
         center, scale = values.mean(axis=1), np.full(len(values), np.sqrt(linear_weight))
         if self.standardize:
             scale /= np.where(np.ptp(values, axis=1) > 0, values.std(axis=1), 1)
         z = np.vstack([(values - center[:, None]) * scale[:, None], np.ones(len(X))])
-        signs, cost = np.where(labels, 1.0, -1.0), np.where(labels, float(self.C_pos), self.C_neg)
-        self.gap_, beta, bonus, lam = self._solve(z, signs, cost, group)
+        signs, C = np.where(labels, 1.0, -1.0), np.where(labels, float(self.C_pos), self.C_neg)
+        solution, self.n_iter_ = solve(z, signs, g, C, float(self.alpha), self.tol, self.max_iter)
+        self.gap_, beta, u, lam = solution
         if not self.gap_ <= self.tol:
             warnings.warn(
                 f"CompositionSVC has not converged: the duality gap is {self.gap_:.1e} after "
@@ -91,9 +90,10 @@ class CompositionSVC(FeatureClassifier):
                 ConvergenceWarning,
                 stacklevel=2,
             )
+        # Back to the features' own units. The last entry of beta is b.
         self.coef_ = pd.Series(beta[:-1] * scale, index=self.features_)
         self.intercept_ = float(beta[-1] - (beta[:-1] * scale) @ center)
-        self.bonus_ = pd.Series(bonus, index=compositions)
+        self.bonus_ = pd.Series(u, index=compositions)
         self.dual_coef_ = signs * lam
         return self
 
@@ -102,41 +102,6 @@ class CompositionSVC(FeatureClassifier):
         linear = self._values(X).T @ self.coef_.to_numpy() + self.intercept_
         seen = self.bonus_.index.get_indexer(self._keys(X))
         return linear + np.where(seen >= 0, self.bonus_.to_numpy()[seen], 0.0)
-
-    def _solve(
-        self, z: np.ndarray, y: np.ndarray, cost: np.ndarray, group: np.ndarray
-    ) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
-        """Take Newton steps until the primal meets the dual, :eq:`eq-weighted-dual`.
-
-        Returns the least relative gap, and there: beta followed by b, the bonuses, and lambda.
-        """
-        from ppilib.dimers._fast.newton import newton_step
-
-        alpha, unsigned = float(self.alpha), group.astype(np.uint32)
-        # The bonuses are u = alpha * unit, which keeps every formula finite at alpha = 0.
-        beta, unit = np.zeros(len(z)), np.zeros(group.max() + 1)
-        positive, negative = cost[y > 0].sum(), cost[y < 0].sum()
-        start = cost * 0.5 * min(positive, negative) / np.where(y > 0, positive, negative)
-        state = np.array([start, cost - start, np.ones(len(y)), np.full(len(y), 2.0)])
-        lam, mu, surplus, slack = state
-        best = np.inf, beta, unit, lam
-        for step in range(self.max_iter + 1):
-            self.n_iter_ = step
-            shortfall = 1 - y * (beta @ z + alpha * unit[group])
-            penalty = (beta[:-1] @ beta[:-1] + alpha * unit @ unit) / 2
-            primal = penalty + cost @ np.maximum(shortfall, 0)
-            # Up to the factor sqrt(alpha), the two parts of v in :eq:`eq-svm-stationary`.
-            pulls, sums = z @ (y * lam), np.bincount(group, y * lam)
-            dual = lam.sum() - (pulls[:-1] @ pulls[:-1] + alpha * sums @ sums) / 2
-            gap = (abs(primal - dual) + abs(pulls[-1])) / primal  # the last pull must be 0
-            if gap < best[0]:
-                best = gap, beta.copy(), alpha * unit, lam.copy()
-            products = lam @ surplus + mu @ slack
-            if gap <= self.tol or not products > 2e-18 * primal:  # or only rounding is left
-                break
-            tau = products / (2 * len(y))
-            newton_step(z, y, unsigned, alpha, shortfall, beta, unit, state, tau)
-        return best
 
     def _keys(self, X: pd.DataFrame) -> np.ndarray:
         if self.alpha == 0:
@@ -147,8 +112,7 @@ class CompositionSVC(FeatureClassifier):
 
     def _linear_weight(self) -> float:
         """Check the settings, and return the weight of the linear kernel."""
-        if not (isinstance(self.alpha, Real) and 0 <= self.alpha < np.inf):
-            raise InputError(f"alpha must be a finite number from 0 up, not {self.alpha!r}")
+        require_within("alpha", self.alpha, 0, np.inf)
         for name in ("C_pos", "C_neg", "tol"):
             require_positive(name, getattr(self, name))
         require_count("max_iter", self.max_iter)

@@ -7,10 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from ppilib.errors import InputError
+from ppilib.checks import require_count, require_within
+from ppilib.dimers.products import product_by_rows
 from ppilib.network import Network, as_network
-
-__all__ = ["nwe", "rrw"]
 
 _NEGLIGIBLE_VISITS = 1e-5
 
@@ -57,73 +56,81 @@ def nwe(
     return _repeated_walks(as_network(network), True, restart, cutoff, max_size, overlap)
 
 
-def restart_walks(network: Network, restart: float) -> sparse.csr_array:
-    """Sum the series :eq:`eq-restart-walk`, less its negligible terms."""
-    from ppilib.dimers._fast.product import pruned_product
-
-    step = (1 - restart) * normalize(network.adjacency, norm="l1")
-    visits = term = restart * sparse.eye_array(len(network), format="csr", dtype=np.float32)
+def restart_walks(network: Network, c: float) -> sparse.csr_array:
+    """Return R, the sum of the terms c (1 - c)^t Q^t of :eq:`eq-restart-walk`."""
+    Q = normalize(network.adjacency, norm="l1")
+    step = ((1 - c) * Q).astype(np.float32)
+    R = term = c * sparse.eye_array(len(network), format="csr", dtype=np.float32)
     while term.nnz:
-        term = pruned_product(term, step, _NEGLIGIBLE_VISITS)
-        visits = visits + term
+        term = product_by_rows(term, step, _without_tiny_entries)
+        R = R + term
+    return R
+
+
+def _without_tiny_entries(visits: sparse.csr_array) -> sparse.csr_array:
+    visits.data[visits.data < _NEGLIGIBLE_VISITS] = 0
+    visits.eliminate_zeros()
     return visits
 
 
 def _repeated_walks(
-    network: Network, weighted: bool, restart: float, cutoff: float, size: int, overlap: float
+    network: Network, weighted: bool, restart: float, cutoff: float, max_size: int, overlap: float
 ) -> list[set[str]]:
-    if not (0.01 <= restart < 1 and 0 <= cutoff <= 1 and size >= 2 and 0 <= overlap <= 1):
-        raise InputError(
-            "restart must be in [0.01, 1), cutoff and overlap in [0, 1] and max_size at least 2, "
-            f"not {restart}, {cutoff}, {overlap} and {size}"
-        )
+    require_within("restart", restart, 0.01, 1, "left")
+    require_within("cutoff", cutoff, 0, 1)
+    require_count("max_size", max_size, 2)
+    require_within("overlap", overlap, 0, 1)
     if len(network) == 0:
         return []
-    restarts = network.adjacency.sum(axis=1) if weighted else np.ones(len(network))
-    candidates = _grow(restart_walks(network, restart), restarts, cutoff, size)
+    weights = network.adjacency.sum(axis=1) if weighted else np.ones(len(network))
+    scored = _grow(restart_walks(network, restart), weights, cutoff, max_size)
+    best_first = [cluster for _, cluster in sorted(scored, key=lambda found: -found[0])]
+    names = network.proteins.to_numpy()
+    return [set(names[cluster]) for cluster in _without_overlaps(best_first, overlap)]
+
+
+def _grow(
+    R: sparse.csr_array, weights: np.ndarray, cutoff: float, max_size: int
+) -> Iterator[tuple[float, list[int]]]:
+    """Yield the score and the members of every cluster on the way from each seed.
+
+    A walk that restarts at the members, in proportion to their `weights`, is that mixture of
+    their rows of R.
+    """
+    visited = np.split(R.indices.astype(int), R.indptr[1:-1])
+    visits, at_home = np.split(R.data, R.indptr[1:-1]), R.diagonal()
+    # Sums of the members' rows of R: a plain one for the score, a weighted one for the choice.
+    plain, mixture = np.zeros((2, len(weights)))
+    for seed in range(len(weights)):
+        members, candidates, last = [seed], visited[seed], 0.0
+        while True:
+            new, size = members[-1], len(members)
+            plain[visited[new]] += visits[new]
+            mixture[visited[new]] += weights[new] * visits[new]
+            mixture[new] = -np.inf  # A member cannot join again.
+            if size > 1:
+                mean = (plain[members] - at_home[members]).sum() / (size * (size - 1))
+                yield mean * size**0.5, members.copy()
+            best, total = int(candidates[mixture[candidates].argmax()]), weights[members].sum()
+            if size >= max_size or mixture[best] <= 0 or mixture[best] / total < cutoff * last:
+                break
+            members.append(best)
+            candidates, last = np.concatenate([candidates, visited[best]]), mixture[best] / total
+        mixture[candidates] = plain[candidates] = 0  # ready for the next seed
+
+
+def _without_overlaps(clusters: list[list[int]], overlap: float) -> list[list[int]]:
+    """Keep each cluster that neither repeats an earlier one nor shares too much with it."""
     kept: list[list[int]] = []
-    homes: dict[int, list[int]] = defaultdict(list)
-    for _, cluster in sorted(candidates, key=lambda scored: -scored[0]):
+    homes: dict[int, list[int]] = defaultdict(list)  # the kept clusters that hold each protein
+    for cluster in clusters:
         shared = Counter(home for member in cluster for home in homes[member])
-        if all(
-            count <= overlap * min(len(cluster), len(kept[home]))
-            and not count == len(cluster) == len(kept[home])
+        if not any(
+            count > overlap * min(len(cluster), len(kept[home]))
+            or count == len(cluster) == len(kept[home])
             for home, count in shared.items()
         ):
             for member in cluster:
                 homes[member].append(len(kept))
             kept.append(cluster)
-    names = network.proteins.to_numpy()
-    return [set(names[cluster]) for cluster in kept]
-
-
-def _grow(
-    R: sparse.csr_array, restarts: np.ndarray, cutoff: float, max_size: int
-) -> Iterator[tuple[float, list[int]]]:
-    """Yield the score and the members of every cluster on the way from each seed.
-
-    A cluster's walk restarts at each member in proportion to its entry of `restarts`.
-    """
-    columns, rows = (
-        np.split(R.indices.astype(int), R.indptr[1:-1]),
-        np.split(R.data, R.indptr[1:-1]),
-    )
-    # A walk that restarts in a set is the mixture of the walks from its members.
-    mixture, plain, at_home = np.zeros(len(restarts)), np.zeros(len(restarts)), R.diagonal()
-    for seed in range(len(restarts)):
-        members, reached, last = [seed], columns[seed], 0.0
-        while True:
-            new, size = members[-1], len(members)
-            plain[columns[new]] += rows[new]
-            mixture[columns[new]] += restarts[new] * rows[new]
-            mixture[new] = -np.inf  # A member cannot join again.
-            if size > 1:
-                among = (plain[members] - at_home[members]).sum()
-                yield among / (size * (size - 1)) * size**0.5, members.copy()
-            best = int(reached[mixture[reached].argmax()])
-            total = restarts[members].sum()
-            if size >= max_size or mixture[best] <= 0 or mixture[best] / total < cutoff * last:
-                break
-            members.append(best)
-            reached, last = np.concatenate([reached, columns[best]]), mixture[best] / total
-        mixture[reached] = plain[reached] = 0
+    return kept

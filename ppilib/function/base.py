@@ -14,13 +14,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from ppilib.checks import require_choice, require_count
 from ppilib.function.labels import align, rows_of
-from ppilib.function.matrices import blocks, progress
 from ppilib.function.ontology import Ontology
 from ppilib.function.ranking import expected_bits, ranked, reached
-from ppilib.function.validation import CrossValidation, Ranked, hold_out
+from ppilib.function.scoring import right_bits, top_hits
+from ppilib.function.validation import CrossValidation, hold_out
+from ppilib.loops import blocks, progress
 from ppilib.network import Network, as_network
-
-__all__ = ["FunctionModel", "LogOddsModel"]
 
 _ONE_TERM = (
     "with one term, every known protein has it, since a protein without terms is unknown: "
@@ -129,13 +128,17 @@ class FunctionModel(BaseEstimator, ABC):
         own = np.where(self.reached_[rows, None], self._probability(scores, rows), self.prior_)
         return self.ontology_.capped(own)
 
+    def _aspects(self) -> list[tuple[Self, np.ndarray]]:
+        """Return the model of each aspect, with the positions of its terms."""
+        parts = self.parts_.values() or [self]
+        return [(part, self.terms_.get_indexer(part.terms_)) for part in parts]
+
     def _table(self, proteins: Iterable[str] | None, *, probabilities: bool) -> pd.DataFrame:
         check_is_fitted(self)
         rows = rows_of(self.network_.proteins, proteins)
         table = np.empty((len(rows), len(self.terms_)))
         table[:] = self.prior_ if probabilities else self._prior_score()
-        for part in self.parts_.values() or [self]:
-            columns = self.terms_.get_indexer(part.terms_)
+        for part, columns in self._aspects():
             for block in progress(blocks(np.arange(len(rows))), "Scoring"):
                 values = part._scores(rows[block])
                 values = part._probabilities(values, rows[block]) if probabilities else values
@@ -178,7 +181,7 @@ class FunctionModel(BaseEstimator, ABC):
         require_choice("by", by, ("bits", "score"))
         asked = None if proteins is None else rows_of(self.network_.proteins, proteins)
         tables = []
-        for part in self.parts_.values() or [self]:
+        for part, _ in self._aspects():
             rows = np.flatnonzero(~part.known_) if asked is None else asked
             for block in progress(blocks(rows) or [rows], "Predicting"):
                 scores = probabilities = np.empty((0, len(part.terms_)))
@@ -206,17 +209,19 @@ class FunctionModel(BaseEstimator, ABC):
         return hold_out(partial(self._fold, network), network, annotations, folds, repeats, seed)
 
     def _fold(
-        self, network: Network, training: pd.DataFrame, rows: np.ndarray
-    ) -> tuple[np.ndarray, list[Ranked]]:
-        """Fit a copy. Return its scores for the rows, and how each aspect ranks its terms."""
+        self, network: Network, training: pd.DataFrame, rows: np.ndarray, truth: np.ndarray
+    ) -> tuple[np.ndarray, ...]:
+        """Fit a copy. Return the rows' scores, and their hits and bits as means over aspects."""
         model = clone(self).fit(network, training)
-        scores, aspects = model.decision_function(network.proteins[rows]).to_numpy(), []
-        for part in model.parts_.values() or [model]:
-            columns = model.terms_.get_indexer(part.terms_)
-            own = scores[:, columns]
+        scores = model.decision_function(network.proteins[rows]).to_numpy()
+        hits, bits, n_aspects = np.zeros((3, len(rows)))
+        for part, columns in model._aspects():
+            own, wanted = scores[:, columns], truth[:, columns]
             worth = expected_bits(own, part._probabilities(own, rows), part.prior_)
-            aspects.append(Ranked(columns, worth, part.prior_))
-        return scores, aspects
+            hits += top_hits(own, wanted, prior=part.prior_)
+            bits += right_bits(worth, wanted, prior=part.prior_)
+            n_aspects += wanted.any(axis=1)
+        return scores, hits / n_aspects.clip(1), bits / n_aspects.clip(1)
 
 
 class LogOddsModel(FunctionModel):

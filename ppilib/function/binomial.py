@@ -8,8 +8,6 @@ from ppilib.checks import require_count
 from ppilib.function.base import LogOddsModel
 from ppilib.function.counts import count, frequency
 
-__all__ = ["BinomialNeighborhood", "BinomialPropagation"]
-
 
 class BinomialNeighborhood(LogOddsModel):
     """Letovsky and Kasif's model: Bayes' rule for binomial N, by :eq:`eq-binomial-alpha`.
@@ -34,15 +32,16 @@ class BinomialNeighborhood(LogOddsModel):
     def _fit(self) -> None:
         C, N = count(self.network_.binary[self.known_], self.labels_)
         x = self.labels_[self.known_]
-        prior = frequency(x.sum(axis=0), len(x), 0.5)
-        p0 = frequency((N * ~x).sum(axis=0), C @ ~x, prior)
-        p1 = frequency((N * x).sum(axis=0), C @ x, prior)
+        x_bar = frequency(x.sum(axis=0), len(x), 0.5)
+        # eq-binomial-rates. A product with x sums over the active proteins, with ~x the inactive.
+        p0 = frequency((N * ~x).sum(axis=0), C @ ~x, x_bar)
+        p1 = frequency((N * x).sum(axis=0), C @ x, x_bar)
         alpha = {
-            "α0": np.log((1 - prior) / prior),
+            "α0": np.log((1 - x_bar) / x_bar),
             "α1": np.log((1 - p0) / (1 - p1)),
             "α2": np.log(p0 * (1 - p1) / (p1 * (1 - p0))),
         }
-        self.rates_ = pd.DataFrame({"prior": prior, "p0": p0, "p1": p1}, self.terms_)
+        self.rates_ = pd.DataFrame({"prior": x_bar, "p0": p0, "p1": p1}, self.terms_)
         self.alpha_ = pd.DataFrame(alpha, self.terms_)
 
     def _log_odds(self, C: np.ndarray, N: np.ndarray) -> np.ndarray:
@@ -77,11 +76,11 @@ class BinomialPropagation(BinomialNeighborhood):
     def _fit(self) -> None:
         require_count("rounds", self.rounds)
         super()._fit()
-        A, beliefs = self.network_.binary, self.rates_["prior"].to_numpy()
+        A, m = self.network_.binary, self.rates_["prior"].to_numpy()
         for _ in range(self.rounds):
-            N = A @ np.where(self.known_[:, None], self.labels_, beliefs)
+            N = A @ np.where(self.known_[:, None], self.labels_, m)
             self.log_odds_ = self._log_odds(A.sum(axis=1), N)
-            beliefs = expit(self.log_odds_)
+            m = expit(self.log_odds_)
 
     def _score(self, rows: np.ndarray) -> np.ndarray:
         return self.log_odds_[rows]

@@ -1,15 +1,17 @@
 """The counts C and N: a protein's annotated neighbors, and those of them that have a term."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from ppilib.checks import require_count
 from ppilib.function.labels import align
-from ppilib.network import Network
+from ppilib.loops import blocks
+from ppilib.network import Network, as_network
 
-__all__ = ["neighbor_counts"]
-
+Shell = tuple[np.ndarray, np.ndarray]  # C and N at one distance
 _BLOCK = 1000  # proteins whose distant neighbors are in memory at once
 
 
@@ -30,46 +32,38 @@ def neighbor_counts(
     >>> C.tolist(), N["repair"].tolist()
     ([0, 2, 0, 1], [0, 1, 0, 0])
     """
-    labels = align(network, annotations)
-    C, N = shell_counts(network, labels, np.arange(len(network)), order=order)[-1]
+    network = as_network(network)
+    C, N = shell_counts(network, align(network, annotations), np.arange(len(network)), order)[-1]
     return (
         pd.Series(C, network.proteins, dtype=np.int64),
         pd.DataFrame(N, network.proteins, annotations.columns, dtype=np.int64),
     )
 
 
-def count(neighbors: sparse.csr_array, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return C and N as sums of weights, for rows of a weighted adjacency matrix."""
-    return neighbors @ labels.any(axis=1), neighbors @ labels
+def count(A: sparse.csr_array, x: np.ndarray) -> Shell:
+    """Return C and N for some rows of an adjacency matrix, and the labels x of all proteins."""
+    known = x.any(axis=1)
+    return A @ known, A @ x
 
 
-def shell_counts(
-    network: Network, labels: np.ndarray, rows: np.ndarray, *, order: int = 1
-) -> list[tuple[np.ndarray, np.ndarray]]:
+def shell_counts(network: Network, x: np.ndarray, rows: np.ndarray, order: int) -> list[Shell]:
     """Return C (rows,) and N (rows, terms) for each distance from 1 to `order`."""
     require_count("order", order)
     if order == 1:
-        return [count(network.binary[rows], labels)]
+        return [count(network.binary[rows], x)]
     A, identity = network.binary.astype(bool), sparse.eye_array(len(network), dtype=bool).tocsr()
-    C = np.empty((order, len(rows)), np.int32)
-    N = np.empty((order, len(rows), labels.shape[1]), np.int32)
-    known, sparse_labels = (
-        labels.any(axis=1).astype(np.int32),
-        sparse.csr_array(labels, dtype=np.int32),
-    )
-    for start in range(0, len(rows), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        shell = reached = identity[rows[block]]
+    known, sparse_x = x.any(axis=1).astype(np.int32), sparse.csr_array(x, dtype=np.int32)
+    C, N = np.empty((order, len(rows)), np.int32), np.empty((order, *x[rows].shape), np.int32)
+    for block in blocks(np.arange(len(rows)), _BLOCK):
+        shell = within = identity[rows[block]]
         for k in range(order):
-            farther = reached + shell @ A  # With booleans, a sum is a union.
-            shell, reached = farther != reached, farther
-            C[k, block], N[k, block] = shell @ known, (shell @ sparse_labels).toarray()
+            farther = within + shell @ A  # With booleans, + is a union and != a difference.
+            shell, within = farther != within, farther
+            C[k, block], N[k, block] = shell @ known, (shell @ sparse_x).toarray()
     return list(zip(C, N, strict=True))
 
 
-def frequency(
-    hits: np.ndarray, trials: int | np.ndarray, fallback: float | np.ndarray
-) -> np.ndarray:
+def frequency(hits: Any, trials: Any, fallback: Any) -> Any:
     """Return hits / trials. Where that is 0 or 1, one imaginary trial adds `fallback` of a hit."""
-    extreme = (hits == 0) | (hits == trials)
-    return (hits + extreme * fallback) / (trials + extreme)
+    imaginary = np.where((hits == 0) | (hits == trials), 1, 0)
+    return (hits + imaginary * fallback) / (trials + imaginary)

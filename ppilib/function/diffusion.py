@@ -2,21 +2,18 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from numbers import Real
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 from sklearn.metrics.pairwise import euclidean_distances
 
-from ppilib.checks import require_count
-from ppilib.errors import InputError
+from ppilib.checks import require_count, require_within
 from ppilib.function.base import FunctionModel
-from ppilib.function.matrices import MAX_DENSE, invert
+from ppilib.function.evidence import MAX_DENSE
+from ppilib.graphs import normalized
 from ppilib.network import Network
-
-__all__ = ["Diffusion", "DiffusionStateVote"]
 
 _MODES = 128
 #: Takes two lists of positions within a component, and returns the distances between them.
@@ -45,9 +42,8 @@ class Diffusion(FunctionModel):
         self.restart = restart
 
     def _fit(self) -> None:
-        if not isinstance(self.restart, Real) or not 0.01 <= self.restart <= 0.99:
-            raise InputError(f"restart must be from 0.01 to 0.99, not {self.restart!r}")
-        step = (1 - self.restart) * _normalized(self.network_.adjacency)
+        require_within("restart", self.restart, 0.01, 0.99)
+        step = (1 - self.restart) * normalized(self.network_.adjacency)
         spread = sources = np.c_[self.labels_, self.known_].astype(float)
         self.n_iter_ = int(np.ceil(np.log(1e-6) / np.log(1 - self.restart)))
         for _ in range(self.n_iter_):
@@ -115,13 +111,6 @@ class DiffusionStateVote(FunctionModel):
         return votes.round(6)  # Rounding errors must not break ties.
 
 
-def _normalized(weights: sparse.csr_array) -> sparse.csr_array:
-    """D^(-1/2) W D^(-1/2), the symmetric twin of the random walk."""
-    strength = weights.sum(axis=1)
-    scale = np.where(strength > 0, strength, 1) ** -0.5
-    return (weights * scale * scale[:, None]).tocsr()
-
-
 @lru_cache(maxsize=1)  # The folds of a cross-validation share the distances.
 def _components(network: Network) -> list[tuple[np.ndarray, _Distances]]:
     # An edge that is negligible beside the heaviest would make the walk's matrix singular.
@@ -136,7 +125,7 @@ def _components(network: Network) -> list[tuple[np.ndarray, _Distances]]:
 def _distances(weights: sparse.csr_array) -> _Distances:
     from ppilib.function._fast.distances import l1_distances
 
-    S, root = _normalized(weights), np.sqrt(weights.sum(axis=1) / weights.sum())
+    S, root = normalized(weights), np.sqrt(weights.sum(axis=1) / weights.sum())
     if len(root) > MAX_DENSE:
         start = np.random.default_rng(0).normal(size=len(root))
         values, modes = eigsh(S, _MODES + 1, which="LA", v0=start, tol=1e-3)
@@ -145,5 +134,6 @@ def _distances(weights: sparse.csr_array) -> _Distances:
     # The symmetric form of I - P + 1 π^T, whose inverse holds the diffusion states as rows.
     matrix = np.outer(root, root) - S
     matrix[np.diag_indices(len(root))] += 1 + 1e-12
-    table = l1_distances((invert(matrix) * root / root[:, None]).astype(np.float32, order="C"))
+    states = linalg.inv(matrix, overwrite_a=True, assume_a="pos") * root / root[:, None]
+    table = l1_distances(states.astype(np.float32, order="C"))
     return lambda rows, others: table[rows].take(others, axis=1)

@@ -8,12 +8,12 @@ from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.stats import rankdata
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from ppilib.function.matrices import MAX_DENSE, blocks, invert, progress
+from ppilib.loops import blocks, progress
 from ppilib.network import Network
 
 VOTES = ("partners", "surroundings")
@@ -21,6 +21,7 @@ INGREDIENTS = (*VOTES, "ridge", "degree")
 RIDGE = 2.0  # ε
 PRIOR_VOTE = 0.05  # the weight of an imaginary voter who knows only the terms' frequencies
 RANK = 256
+MAX_DENSE = 6000  # the most proteins in a dense matrix of proteins by proteins
 
 
 class Likeness:
@@ -90,7 +91,7 @@ class Evidence:
         members = self.known[group]
         K = np.vstack([self.kernel(self.likeness.between(b, members)) for b in blocks(members)])
         K[np.diag_indices(len(K))] += RIDGE
-        M = invert(K)
+        M = linalg.inv(K, overwrite_a=True, assume_a="pos")
         a = np.ascontiguousarray(M @ self.x[group])
         a -= np.outer(M.sum(axis=1), self.prior)
         return a, M.diagonal().copy()

@@ -1,17 +1,15 @@
 """The Markov random field of one term, which physicists know as the Ising model (chapter 4)."""
 
-import math
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 
-from ppilib.checks import as_generator, require_count, require_fraction, require_positive
+from ppilib.checks import as_generator, as_numbers, require_count, require_positive, require_within
 from ppilib.errors import InputError, some
 from ppilib.function.inference import Result
 from ppilib.function.inference.belief_propagation import belief_propagation
@@ -20,8 +18,6 @@ from ppilib.function.inference.gibbs import gibbs
 from ppilib.function.inference.mean_field import mean_field
 from ppilib.function.labels import rows_of
 from ppilib.network import Network, as_network
-
-__all__ = ["Ising", "Solution"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,23 +76,21 @@ class Ising:
         self, network: Network, eta: Sequence[float], *, known: Mapping[str, int] | None = None
     ) -> None:
         network = as_network(network)
-        values = np.array(eta, dtype=object)
-        if values.shape != (3,) or not all(
-            isinstance(v, Real) and math.isfinite(v) for v in values
-        ):
+        self.network, self.eta = network, as_numbers("eta", eta)
+        if self.eta.shape != (3,) or not np.isfinite(self.eta).all():
             raise InputError(f"eta must be three finite numbers (η0, η1, η2), not {eta!r}")
         if known is not None and not isinstance(known, Mapping | pd.Series):
             raise InputError(f"known must map proteins to 0 or 1, but is a {type(known).__name__}")
         labels = {} if known is None else dict(known)
         if strange := [v for v in labels.values() if pd.isna(v) or v not in (0, 1)]:
             raise InputError(f"known labels must be 0 or 1, but include {some(strange)}")
-        self.network, self.eta = network, np.array(eta, dtype=float)
         self._x, self._free = np.zeros(len(network)), np.ones(len(network), dtype=bool)
         clamped = rows_of(network.proteins, labels)
         self._x[clamped], self._free[clamped] = list(labels.values()), False
-        A, (eta0, eta1, eta2) = network.binary[self._free], self.eta
-        h = eta0 + eta1 * A.sum(axis=1) + eta2 * (A @ self._x)  # with the clamped neighbors' share
-        self._model = A[:, self._free], h, eta2
+        # The field of the free proteins, eq-clamped-field, which is all that the solvers see.
+        A, (eta0, eta1, eta2) = network.binary, self.eta
+        h = eta0 + eta1 * A.sum(axis=1) + eta2 * (A @ self._x)
+        self._field = A[self._free][:, self._free], h[self._free], eta2
 
     def exact(self) -> Solution:
         """Sum over every labeling: :eq:`eq-boltzmann`.
@@ -106,7 +100,7 @@ class Ising:
         InputError
             If more than 24 free proteins are connected to each other.
         """
-        return self._solution(exact(*self._model), "")
+        return self._solution(exact(*self._field), "")
 
     def mean_field(
         self, *, start: float = 0.49, max_iter: int = 5000, tol: float = 1e-10
@@ -118,7 +112,7 @@ class Ising:
         stay balanced on a saddle. `tol` is a relative tolerance on the log-odds.
         """
         _require_settings(start, max_iter, tol)
-        result = mean_field(*self._model, start=start, max_iter=max_iter, tol=tol)
+        result = mean_field(*self._field, start=start, max_iter=max_iter, tol=tol)
         return self._solution(result, "mean field did not converge: raise max_iter")
 
     def belief_propagation(
@@ -129,7 +123,7 @@ class Ising:
         The settings are those of `mean_field`.
         """
         _require_settings(start, max_iter, tol)
-        result = belief_propagation(*self._model, start=start, max_iter=max_iter, tol=tol)
+        result = belief_propagation(*self._field, start=start, max_iter=max_iter, tol=tol)
         return self._solution(result, "belief propagation did not converge: it may be oscillating")
 
     def gibbs(self, sweeps: int = 2000, seed: int = 0) -> Solution:
@@ -139,7 +133,7 @@ class Ising:
         have not converged if their marginals differ anywhere by more than 0.25.
         """
         require_count("sweeps", sweeps, least=2)
-        result = gibbs(*self._model, starts=(0, 1), sweeps=sweeps, rng=as_generator(seed))
+        result = gibbs(*self._field, starts=(0, 1), sweeps=sweeps, rng=as_generator(seed))
         return self._solution(result, "the two Gibbs chains disagree: raise sweeps")
 
     def _solution(self, result: Result, complaint: str) -> Solution:
@@ -154,6 +148,6 @@ class Ising:
 
 
 def _require_settings(start: float, max_iter: int, tol: float) -> None:
-    require_fraction("start", start)
+    require_within("start", start, 0, 1)
     require_count("max_iter", max_iter)
     require_positive("tol", tol)

@@ -15,15 +15,13 @@ def align(network: Network, annotations: pd.DataFrame) -> np.ndarray:
 
     Annotated proteins that are not in the network are left out.
     """
-    require_network(network)
     names, values = _names_and_booleans(annotations)
     positions = network.proteins.get_indexer(names)
     found = positions >= 0
-    if 2 * found.sum() <= len(found):
+    if 2 * found.sum() <= len(found):  # Comparing the names takes time, so only if many are lost.
         require_overlap(network.proteins, names, ("the network", "the annotations"))
-    labels = np.zeros((len(network) + 1, values.shape[1]), dtype=bool)
-    labels[positions] = values  # outsiders, at position -1, land in the spare row
-    labels = labels[:-1]
+    labels = np.zeros((len(network), values.shape[1]), dtype=bool)
+    labels[positions[found]] = values[found]
     if not labels.any():
         raise InputError("no protein of the network has a term, so there is nothing to learn from")
     return labels
@@ -39,15 +37,6 @@ def rows_of(proteins: pd.Index, names: Any) -> np.ndarray:
     if getattr(names, "ndim", 1) > 1:
         raise InputError(f"proteins must be a list of names, not a table of shape {names.shape}")
     return locate(proteins, map(str, [names] if np.isscalar(names) else names))
-
-
-def require_network(network: object) -> None:
-    """Refuse anything but a Network, such as a networkx graph."""
-    if not isinstance(network, Network):
-        raise InputError(
-            f"network must be a Network, not a {type(network).__name__}: "
-            "see Network.from_edges and Network.from_networkx"
-        )
 
 
 def _names_and_booleans(annotations: pd.DataFrame) -> tuple[pd.Index, np.ndarray]:

@@ -3,14 +3,13 @@
 import numpy as np
 from scipy import sparse
 from scipy.special import logit
-from tqdm import trange
 
 from ppilib.checks import as_generator, require_count
 from ppilib.errors import InputError
 from ppilib.function.base import LogOddsModel
 from ppilib.function.counts import frequency
-
-__all__ = ["LearnedField"]
+from ppilib.graphs import normalized
+from ppilib.loops import progress
 
 MAX_TERMS = 1000
 _HIDDEN = 0.25  # the share of the known proteins that each step of training hides
@@ -66,18 +65,17 @@ class LearnedField(LogOddsModel):
                 f"LearnedField takes up to {MAX_TERMS:,} terms, not {terms:,}: use StackedPredictor"
             )
         rng, known = as_generator(self.seed), np.flatnonzero(self.known_)
-        A, X = normalize(self.network_.adjacency), self.labels_.astype(np.float32)
+        A = normalized(self.network_.adjacency).astype(np.float32)  # eq-learned-adjacency
+        X = self.labels_.astype(np.float32)
         prior = frequency(self.labels_.sum(axis=0), len(known), 0.5).astype(np.float32)
         Y = standardize(X, prior) * self.known_[:, None]
         # Each matrix is a multiple of the identity, which learns fast, plus a slow free part.
-        gain, identity = (
-            np.ones((self.layers, 2, 1, 1), np.float32),
-            np.eye(terms, dtype=np.float32),
-        )
+        gain = np.ones((self.layers, 2, 1, 1), np.float32)
+        identity = np.eye(terms, dtype=np.float32)
         free, b = 0 * gain * identity, np.tile(logit(prior), (self.layers, 1))
         parameters, rates = (gain, free, b), (_RATE, _CROSS_RATE * self.cross, _RATE)
         means, squares = [0.0] * 3, [0.0] * 3
-        for step in trange(self.steps, desc="Training", delay=2, disable=None, leave=False):
+        for step in progress(range(self.steps), "Training"):
             hidden = rng.choice(known, int(np.ceil(_HIDDEN * len(known))), replace=False)
             visible = Y / (1 - _HIDDEN)  # as loud in all as every label will be in the end
             visible[hidden] = 0
@@ -97,13 +95,6 @@ class LearnedField(LogOddsModel):
 
     def _score(self, rows: np.ndarray) -> np.ndarray:
         return self.log_odds_[rows]
-
-
-def normalize(A: sparse.csr_array) -> sparse.csr_array:
-    """Divide each weight by the root of its two ends' total weights: :eq:`eq-learned-adjacency`."""
-    degrees = A.sum(axis=1)
-    scale = sparse.diags_array(np.where(degrees > 0, degrees, 1) ** -0.5)
-    return (scale @ A @ scale).astype(np.float32)
 
 
 def standardize(m: np.ndarray, prior: np.ndarray) -> np.ndarray:

@@ -7,8 +7,6 @@ from ppilib.checks import as_generator, require_count
 from ppilib.function.labels import align
 from ppilib.network import Network, as_network
 
-__all__ = ["rewire", "shuffle_labels"]
-
 
 def shuffle_labels(network: Network, annotations: pd.DataFrame, *, seed: int = 0) -> pd.DataFrame:
     """Deal the sets of terms out again among the network's known proteins (:ref:`chapter-5`).
@@ -59,5 +57,5 @@ def rewire(network: Network, *, swaps_per_edge: int = 10, seed: int = 0) -> Netw
                 for protein, old, new in ((a, b, d), (b, a, c), (c, d, b), (d, c, a)):
                     partners[protein].remove(old)
                     partners[protein].add(new)
-    ends, weights = np.array(edges, dtype=int).reshape(-1, 2), network.edges["weight"].to_numpy()
-    return Network.from_positions(network.proteins, ends, weights, keep=network.proteins)
+    ends = np.array(edges, dtype=int).reshape(-1, 2)
+    return Network.from_positions(network.proteins, ends, network.weights, keep=network.proteins)

@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 from scipy import sparse
 from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
@@ -15,10 +16,9 @@ from ppilib.function.counts import count
 from ppilib.function.inference import Result
 from ppilib.function.inference.belief_propagation import belief_propagation
 from ppilib.function.inference.gibbs import chain, gibbs
-from ppilib.function.inference.mean_field import descend, groups
+from ppilib.function.inference.mean_field import mean_field
 from ppilib.function.logistic import maximum_likelihood
-
-__all__ = ["MarkovRandomField"]
+from ppilib.loops import progress
 
 _METHODS = ("mean_field", "belief_propagation", "gibbs")
 _TOLERANCE = 1e-3
@@ -91,59 +91,59 @@ class MarkovRandomField(LogOddsModel):
         require_choice("method", self.method, _METHODS)
         require_count("refits", self.refits, least=0)
         require_count("sweeps", self.sweeps, least=2)
-        A, x, known, prior = self.network_.binary, self.labels_, self.known_, self.prior_
-        rng = as_generator(self.seed)
+        A, x, known, x_bar = self.network_.binary, self.labels_, self.known_, self.prior_
+        C, rng = A.sum(axis=1), as_generator(self.seed)
         if self.refits:
             eta = sample_and_refit(A, x, known, refits=self.refits, rng=rng)
         else:
             eta, _ = maximum_likelihood([count(A[known], x)], x[known])
-        # What it costs a protein to be active while all unknown ones rest at the term's frequency.
-        rest = potential(eta, A.sum(axis=1), A @ np.where(known[:, None], x, prior))
-        beta, inferred, converged = self._infer(A[~known][:, ~known], rest[~known], eta[:, 2], rng)
-        self.log_odds_ = -rest - beta * eta[:, 2] * (A[:, ~known] @ (expit(inferred) - prior))
-        self.log_odds_[~known] = inferred
+
+        among_unknown = A[~known][:, ~known]
+        h = potential(eta, C, A @ x)[~known]  # eq-clamped-field
+        beta, results = np.empty(len(eta)), []
+        for term in progress(range(len(eta)), "Terms"):
+            beta[term], result = self._infer(
+                among_unknown, h[:, term], eta[term, 2], x_bar[term], rng
+            )
+            results.append(result)
+        inferred, _, sweeps, converged = map(np.array, zip(*results, strict=True))
+
+        # A known protein is scored by its neighbors too, as if its own label were not known.
+        heard = x.astype(float)
+        heard[~known] = x_bar + beta * (expit(inferred.T) - x_bar)  # eq-tempered
+        self.log_odds_ = -potential(eta, C, A @ heard)
+        self.log_odds_[~known] = inferred.T
         self.eta_ = pd.DataFrame(eta, self.terms_, ["η0", "η1", "η2"])
-        self.beta_, self.converged_ = (pd.Series(v, self.terms_) for v in (beta, converged))
+        self.beta_ = pd.Series(beta, self.terms_)
+        self.converged_, self.n_iter_ = pd.Series(converged, self.terms_), int(sweeps.max())
         if not converged.all():
             message = f"{self.method} did not converge for {some(self.terms_[~converged])}"
             warnings.warn(f"{message}: raise sweeps", ConvergenceWarning, stacklevel=3)
 
     def _infer(
-        self, A: sparse.csr_array, rest: np.ndarray, eta2: np.ndarray, rng: np.random.Generator
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return each term's β, the unknown proteins' log-odds, and which terms converged."""
-        grouped, prior, degrees = groups(A), self.prior_, A.sum(axis=1)
-        beta, log_odds, converged = np.zeros(len(eta2)), -rest, np.ones(len(eta2), dtype=bool)
-        usual = np.maximum(prior * len(rest), expit(-rest).sum(axis=0))
-        limit = _FLOOD * usual if self.temper else np.full(len(eta2), np.inf)
-        terms, self.n_iter_ = np.arange(len(eta2)), 0
-        for trial in _BETAS:
-            coupling, start = trial * eta2[terms], prior[terms]
-            h = rest[:, terms] - np.outer(degrees, coupling * start)
-            found, sweeps, settled = descend(grouped, h, coupling, start, self.sweeps, _TOLERANCE)
-            if self.method != "mean_field":  # The slower methods skip what floods in mean field.
-                sweeps = 0
-                for k in np.flatnonzero(expit(found).sum(axis=0) <= limit[terms]):
-                    found[:, k], _, taken, settled[k] = self._solve(
-                        A, h[:, k], coupling[k], start[k], rng
-                    )
-                    sweeps = max(sweeps, taken)
-            dry = expit(found).sum(axis=0) <= limit[terms]
-            kept, terms, self.n_iter_ = terms[dry], terms[~dry], max(self.n_iter_, sweeps)
-            beta[kept], log_odds[:, kept], converged[kept] = trial, found[:, dry], settled[dry]
-        return beta, log_odds, converged
+        self, A: sparse.csr_array, h: np.ndarray, eta2: float, x_bar: float, rng: Generator
+    ) -> tuple[float, Result]:
+        """Return the first β at which one term does not flood, and the solution there."""
+        constant = eta2 * x_bar * np.diff(A.indptr)  # all unknown neighbors at the term's frequency
+        at_zero = -(h + constant)
+        usual = max(x_bar * len(h), expit(at_zero).sum())
 
-    def _solve(
-        self,
-        A: sparse.csr_array,
-        h: np.ndarray,
-        coupling: float,
-        start: float,
-        rng: np.random.Generator,
-    ) -> Result:
-        if self.method == "gibbs":
-            return gibbs(A, h, coupling, starts=(start, start), sweeps=self.sweeps, rng=rng)
-        return belief_propagation(A, h, coupling, start=start, max_iter=self.sweeps, tol=_TOLERANCE)
+        def floods(result: Result) -> bool:
+            return self.temper and expit(result.log_odds).sum() > _FLOOD * usual
+
+        settings: dict = {"start": x_bar, "max_iter": self.sweeps, "tol": _TOLERANCE}
+        for beta in _BETAS:
+            field = A, h + (1 - beta) * constant, beta * eta2  # eq-tempered-field
+            result = mean_field(*field, **settings)
+            if floods(result):
+                continue  # without waiting for a slower method to say so too
+            if self.method == "belief_propagation":
+                result = belief_propagation(*field, **settings)
+            elif self.method == "gibbs":
+                result = gibbs(*field, starts=(x_bar, x_bar), sweeps=self.sweeps, rng=rng)
+            if not floods(result):
+                return beta, result
+        return 0, Result(at_zero, np.nan, 0, True)
 
     def _score(self, rows: np.ndarray) -> np.ndarray:
         return self.log_odds_[rows]
@@ -155,19 +155,20 @@ def potential(eta: np.ndarray, C: np.ndarray, N: np.ndarray) -> np.ndarray:
 
 
 def sample_and_refit(
-    A: sparse.csr_array, x: np.ndarray, known: np.ndarray, *, refits: int, rng: np.random.Generator
+    A: sparse.csr_array, x: np.ndarray, known: np.ndarray, *, refits: int, rng: Generator
 ) -> np.ndarray:
     """Fit η with missing labels (:ref:`sec-sample-and-refit`), and average the later half."""
     C, to_known, among_unknown = A.sum(axis=1), A[known], A[~known][:, ~known]
     from_known, x = A[~known] @ x, x.copy()
-    drawn = rng.random((x.shape[1], (~known).sum())) < x[known].mean(axis=0)[:, None]
+    # The drawn labels of the unknown proteins, with a row for each term.
+    y = rng.random((x.shape[1], (~known).sum())) < x[known].mean(axis=0)[:, None]
     path: list[np.ndarray] = []
     for _ in range(refits):
-        x[~known] = drawn.T
+        x[~known] = y.T
         fit, _ = maximum_likelihood([(C[known], to_known @ x)], x[known])
         eta = path[-1] + _STEP * (fit - path[-1]) if path else fit
         path.append(eta)
         h = potential(eta, C[~known], from_known)
-        for term, labeling in enumerate(drawn):
+        for term, labeling in enumerate(y):
             chain(among_unknown, h[:, term], eta[term, 2], labeling, 1, rng)
     return np.mean(path[refits // 2 :], axis=0)

@@ -10,11 +10,6 @@ from ppilib.checks import as_numbers, ordered_like, require_count
 from ppilib.errors import InputError
 from ppilib.metrics import Estimate, bootstrap
 
-__all__ = [
-    "calibration", "calibration_error", "fmax", "fmax_interval", "information", "right_bits",
-    "top_hits",
-]  # fmt: skip
-
 _THRESHOLDS = np.arange(0.01, 1, 0.01)  # as in CAFA
 
 

@@ -9,9 +9,7 @@ from ppilib.checks import as_generator, require_choice
 from ppilib.errors import InputError
 from ppilib.function.base import LogOddsModel
 from ppilib.function.evidence import INGREDIENTS, VOTES, Evidence
-from ppilib.function.matrices import blocks, progress
-
-__all__ = ["StackedPredictor"]
+from ppilib.loops import blocks, progress
 
 SOFTENING = 0.01
 # So few weights need only a sample of the known proteins, and of their terms.

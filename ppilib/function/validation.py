@@ -3,19 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ppilib.checks import as_generator, require_count
 from ppilib.function.labels import align
-from ppilib.function.matrices import progress
-from ppilib.function.scoring import right_bits, top_hits
+from ppilib.loops import progress
 from ppilib.metrics import Estimate, FoldResults, deal_folds, mean_interval, proportion
 from ppilib.network import Network
-
-__all__ = ["CrossValidation"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -77,23 +73,15 @@ class CrossValidation(FoldResults):
         return f"CrossValidation({found} on {len(self.hits):,} proteins)"
 
 
-class Ranked(NamedTuple):
-    """One aspect's columns, what its terms are worth for each held-out protein, and their prior."""
-
-    columns: np.ndarray
-    worth: np.ndarray
-    prior: np.ndarray
-
-
 def hold_out(
-    answer: Callable[[pd.DataFrame, np.ndarray], tuple[np.ndarray, list[Ranked]]],
+    answer: Callable[[pd.DataFrame, np.ndarray, np.ndarray], tuple[np.ndarray, ...]],
     network: Network,
     annotations: pd.DataFrame,
     folds: int,
     repeats: int,
     seed: int,
 ) -> CrossValidation:
-    """Grade `answer`, which gets each fold's training annotations and its rows of the network."""
+    """Gather scores, hits and bits from ``answer(training annotations, rows, their labels)``."""
     require_count("repeats", repeats)
     rng, labels = as_generator(seed), align(network, annotations)
     known = np.flatnonzero(labels.any(axis=1))
@@ -101,17 +89,16 @@ def hold_out(
     fold_of = np.array(
         [deal_folds(len(known), folds, seed=rng, what="annotated proteins") for _ in range(repeats)]
     )
-    scores, grades = np.empty((repeats, *labels.shape)), np.zeros((2, *fold_of.shape))
+    scores, (hits, bits) = np.empty((repeats, *labels.shape)), np.empty((2, *fold_of.shape))
     for repeat, fold in progress(list(product(range(repeats), range(folds))), "Folds"):
         held = fold_of[repeat] == fold
         training = pd.DataFrame(labels[~held], names[~held], terms)
         training.attrs = annotations.attrs
-        scores[repeat, held], aspects = answer(training, known[held])
-        grades[:, repeat, held] = _graded(scores[repeat, held], aspects, labels[held])
-    hits, bits = grades.reshape(2, -1)
+        at = repeat, held
+        scores[at], hits[at], bits[at] = answer(training, known[held], labels[held])
     index = names[np.tile(np.arange(len(names)), repeats)]
     places = {"repeat": np.arange(repeats).repeat(len(names)), "fold": fold_of.ravel().astype(int)}
-    outcomes = pd.DataFrame({**places, "hit": hits, "bits": bits}, index)
+    outcomes = pd.DataFrame({**places, "hit": hits.ravel(), "bits": bits.ravel()}, index)
     summary = {"proteins": ("hit", "size"), "accuracy": ("hit", "mean"), "bits": ("bits", "mean")}
     return CrossValidation(
         outcomes.groupby(list(places)).agg(**summary),
@@ -119,14 +106,3 @@ def hold_out(
         pd.DataFrame(np.tile(labels, (repeats, 1)), index, terms, copy=False),
         outcomes,
     )
-
-
-def _graded(scores: np.ndarray, aspects: list[Ranked], truth: np.ndarray) -> np.ndarray:
-    """Return each protein's hit and right bits, as means over the aspects where it has a term."""
-    sums, n_aspects = np.zeros((2, len(truth))), np.zeros(len(truth))
-    for columns, worth, prior in aspects:
-        wanted = truth[:, columns]
-        sums[0] += top_hits(scores[:, columns], wanted, prior=prior)
-        sums[1] += right_bits(worth, wanted, prior=prior)
-        n_aspects += wanted.any(axis=1)
-    return sums / n_aspects.clip(1)

@@ -6,8 +6,6 @@ from scipy.special import logit
 from ppilib.function.base import FunctionModel, LogOddsModel
 from ppilib.function.counts import count, frequency
 
-__all__ = ["CommonestTerm", "MajorityVote"]
-
 
 class CommonestTerm(LogOddsModel):
     """The baseline that ignores the network and ranks terms by frequency (:ref:`chapter-1`).

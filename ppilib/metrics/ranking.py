@@ -9,14 +9,12 @@ from numpy.typing import ArrayLike
 
 from ppilib.errors import InputError
 
-__all__ = ["Ranking"]
-
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """Where the positives stand among the negatives: all that the measures below depend on.
 
-    :ref:`chapter-12` explains the measures.
+    They are :eq:`eq-ranking-auc` and :eq:`eq-ranking-precision`.
 
     Attributes
     ----------
@@ -61,33 +59,37 @@ class Ranking:
     @property
     def average_precision(self) -> float:
         """The mean, over the positives, of the precision with the threshold at that positive."""
-        found = self._positives_from_top("right")
-        return float(np.mean(found / (found + self.above + self.tied)))
+        return float(np.mean(self._precision))
 
     def precision_recall(self) -> pd.DataFrame:
         """Return threshold, recall and precision, at each distinct score of a positive."""
-        found = self._positives_from_top("right")
-        precision = found / (found + self.above + self.tied)
-        curve = {"threshold": self.scores, "recall": found / len(found), "precision": precision}
+        recall = self._true_positives / len(self.scores)
+        curve = {"threshold": self.scores, "recall": recall, "precision": self._precision}
         return pd.DataFrame(curve).drop_duplicates(ignore_index=True)
 
     def precision_at(self, k: int) -> float:
         """Return the share of positives among the top k pairs, averaged over orders of ties."""
         if not 1 <= k <= (total := len(self.scores) + self.n_negatives):
             raise InputError(f"k must lie between 1 and the {total:,} pairs, not {k!r}")
-        before = self._positives_from_top("left") + self.above
-        through = self._positives_from_top("right") + self.above + self.tied
-        return float(np.clip((k - before) / (through - before), 0, 1).sum() / k)
+        higher = np.searchsorted(-self.scores, -self.scores) + self.above
+        at_least = self._true_positives + self.above + self.tied
+        # A group of tied pairs that straddles place k counts by the share of it that fits.
+        return float(np.clip((k - higher) / (at_least - higher), 0, 1).sum() / k)
 
-    def _positives_from_top(self, side: str) -> np.ndarray:
-        return np.searchsorted(-self.scores, -self.scores, side=side)  # type: ignore[call-overload]
+    @property
+    def _true_positives(self) -> np.ndarray:
+        """How many positives score at least as high as each positive."""
+        return np.searchsorted(-self.scores, -self.scores, side="right")
+
+    @property
+    def _precision(self) -> np.ndarray:
+        return self._true_positives / (self._true_positives + self.above + self.tied)
 
 
 def _sorted(scores: ArrayLike) -> np.ndarray:
     values = np.asarray(scores, dtype=float)
     if values.ndim != 1:
         raise InputError(f"scores must be one number a pair, but have shape {values.shape}")
-    ordered = np.sort(values)
-    if np.isnan(ordered[-1:]).any():
+    if np.isnan(values).any():
         raise InputError("scores cannot be ranked, because some are NaN")
-    return ordered
+    return np.sort(values)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ppilib.checks import as_generator, as_numbers, require_choice, require_count
+from ppilib.checks import as_generator, as_numbers, require_choice, require_count, require_within
 from ppilib.errors import InputError
 from ppilib.metrics.intervals import Estimate
 from ppilib.pairs import Pairs, as_labels, encode_pairs
@@ -103,8 +103,8 @@ def pair_intervals(
     >>> result.difference("both", "one").low > 0
     True
     """
-    if prevalence is not None and not 0 < prevalence < 1:
-        raise InputError(f"prevalence must lie between 0 and 1, not {prevalence!r}")
+    if prevalence is not None:
+        require_within("prevalence", prevalence, 0, 1, "neither")
     ends = _ends(pairs)
     labels = as_labels(y, len(ends))
     steps = {name: _Steps(name, labels, column) for name, column in scores.items()}

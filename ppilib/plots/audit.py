@@ -12,8 +12,6 @@ from matplotlib.ticker import PercentFormatter, ScalarFormatter
 from ppilib.errors import InputError
 from ppilib.plots.style import BLUE, GRAY, RED
 
-__all__ = ["draw_occurrences"]
-
 _PANEL = (4.2, 2.9)
 
 

@@ -5,8 +5,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-__all__ = ["draw_glyphs"]
-
 
 def draw_glyphs(cells: pd.DataFrame, ax: Axes, *, limits: tuple[int, int] = (12, 7)) -> Axes:
     """Draw one box for each occupied (C, N), up to `limits` (:ref:`chapter-1`).

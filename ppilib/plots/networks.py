@@ -14,8 +14,6 @@ from ppilib.network import Network
 from ppilib.pairs import Pairs, as_pairs
 from ppilib.plots.style import GRAY, RED
 
-__all__ = ["draw_network"]
-
 _LUMINANCE = np.array([0.299, 0.587, 0.114])
 
 

@@ -5,11 +5,6 @@ from pathlib import Path
 import matplotlib as mpl
 import matplotlib.style
 
-__all__ = [
-    "BLUE", "COLORS", "DIVERGING", "GRAY", "GREEN", "ORANGE", "PINK", "RED", "SEQUENTIAL", "SKY",
-    "STYLE", "use_style",
-]  # fmt: skip
-
 STYLE = Path(__file__).with_name("book.mplstyle")
 _SETTINGS = mpl.rc_params_from_file(STYLE, use_default_template=False)
 COLORS = _SETTINGS["axes.prop_cycle"].by_key()["color"]

@@ -36,5 +36,5 @@ def test_the_seed_decides():
 
 @pytest.mark.parametrize("bad", [{"n_proteins": 3}, {"noise": -1}, {"detected": 2}])
 def test_bad_settings(bad):
-    with pytest.raises(InputError, match="at least 10"):
+    with pytest.raises(InputError, match=f"{next(iter(bad))} must be"):
         make_complexes(**bad)

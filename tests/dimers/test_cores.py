@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from ppilib.datasets import make_complexes
 from ppilib.dimers import mcode
-from ppilib.dimers.cores import _highest_cores, _spread
+from ppilib.dimers.cores import highest_core, spread, subgraph
 
 
 @given(st.integers(0, 10_000))
@@ -32,9 +32,9 @@ def test_cores_and_spreading_agree_with_protclus(peer, tmp_path):
     theirs = peer("protclus").MCODE(tmp_path / "edges")
     theirs.cluster()
     # protclus divides by the squared size for a density, and gives weight 1 to a leaf.
-    k, size, edges = _highest_cores(network)
+    graph = dict(enumerate(map(set, network.binary.tolil().rows)))
+    k, size, edges = np.transpose([highest_core(subgraph(graph, graph[i] | {i})) for i in graph])
     weights = np.where(network.degrees > 1, k * (edges / np.maximum(size, 1) ** 2), 1)
     assert len(theirs.clusters) > 5
-    assert sorted(map(sorted, _spread(network, weights, 0.2))) == sorted(
-        map(sorted, theirs.clusters)
-    )
+    ours = [sorted(network.proteins[list(cluster)]) for cluster in spread(graph, weights, 0.2)]
+    assert sorted(ours) == sorted(map(sorted, theirs.clusters))

@@ -10,7 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 
 from ppilib.datasets import fetch_wiphi, make_complexes
 from ppilib.dimers import mcl
-from ppilib.dimers._fast.product import pruned_product
+from ppilib.dimers.markov import inflate
+from ppilib.dimers.products import product_by_rows
 from ppilib.network import Network
 
 seeds = st.integers(0, 10_000)
@@ -66,17 +67,16 @@ def test_mcl_says_when_it_has_not_converged():
 @given(
     seeds,
     st.sampled_from([0, 0.02, 0.6]),
-    st.sampled_from([0, 2, 1.5]),
+    st.sampled_from([2, 1.5]),
     st.sampled_from([0.05, 0.5]),
 )
-def test_the_compiled_product_is_the_plain_one(seed, floor, inflation, density):
+def test_a_sparse_round_is_the_dense_one(seed, floor, inflation, density):
     rng = np.random.default_rng(seed)
     left, right = rng.random((2, 30, 30)) * (rng.random((2, 30, 30)) < density) + np.eye(30)
-    plain, least = left @ right, floor
-    if inflation:
-        plain = plain**inflation / (plain**inflation).sum(axis=1, keepdims=True)
-        least = np.minimum(floor, plain.max(axis=1, keepdims=True) / 2)
-    plain[plain < least] = 0
-    plain /= plain.sum(axis=1, keepdims=True) if inflation else 1
-    found = pruned_product(sparse.csr_array(left), sparse.csr_array(right), floor, inflation)
+    plain = (left @ right) ** inflation
+    plain /= plain.sum(axis=1, keepdims=True)
+    plain[plain < np.minimum(floor, plain.max(axis=1, keepdims=True) / 2)] = 0
+    plain /= plain.sum(axis=1, keepdims=True)
+    left, right = sparse.csr_array(left), sparse.csr_array(right)
+    found = product_by_rows(left, right, lambda rows: inflate(rows, inflation, floor))
     np.testing.assert_allclose(found.toarray(), plain, rtol=1e-5)

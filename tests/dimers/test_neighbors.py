@@ -1,4 +1,5 @@
 import networkx as nx
+import numpy as np
 import pytest
 
 from ppilib.datasets import make_complexes
@@ -9,15 +10,15 @@ from ppilib.dimers import neighbors
 def test_triangles_are_those_of_networkx_in_blocks_of_any_size(monkeypatch, at_once):
     monkeypatch.setattr(neighbors, "_LOOKUPS_AT_ONCE", at_once)
     network = make_complexes(40).network
-    rows, columns = network.adjacency.tocoo().coords
+    ends = list(map(set, network.ends.tolist()))
     found = [
-        (edge, columns[ik], columns[jk], {rows[ik], rows[jk]})
-        for block in neighbors.triangles(network, network.ends)
-        for edge, ik, jk in zip(*block, strict=True)
+        (edge, ends[il] & ends[jl], ends[il] ^ ends[jl])
+        for block in neighbors.triangles(network, np.arange(len(ends)))
+        for edge, il, jl in zip(*block, strict=True)
     ]
     graph = nx.Graph(network.ends.tolist())
     assert found == [
-        (edge, k, k, {i, j})
+        (edge, {common}, {i, j})
         for edge, (i, j) in enumerate(network.ends)
-        for k in sorted(nx.common_neighbors(graph, i, j))
+        for common in sorted(nx.common_neighbors(graph, i, j))
     ]

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 from ppilib.datasets import fetch_cyc2008, fetch_wiphi, fetch_yeast_domains
 from ppilib.dimers import CompositionSVC, label_pairs, pair_features
-from ppilib.dimers._fast.newton import newton_step
+from ppilib.dimers.interior_point import newton_step
 from ppilib.errors import InputError
 
 GRID = list(product([0, 0.1, 0.5, 1, 2], [3, 4, 6], [0.1, 1, 2]))
@@ -111,10 +111,10 @@ def test_the_compiled_step_is_newtons_on_the_whole_system():
         )
         change = np.array([dlam, -dlam, dsurplus, dslack])
         length = 1 / max(1, (-change / state).max())
-        aims = 1.3 * max(1 - length, 0.1) ** 3 - change[:2] * change[2:]
+        aims = (state[:2] * state[2:]).mean() * max(1 - length, 0.1) ** 3 - change[:2] * change[2:]
     expected = np.r_[theta, state.ravel()] + 0.99 * length * np.r_[dtheta, change.ravel()]
     shortfall = 1 - margins @ theta
-    newton_step(z, y, group.astype(np.uint32), alpha, shortfall, theta[:d], theta[d:], state, 1.3)
+    newton_step(z, y, group, alpha, shortfall, theta[:d], theta[d:], state)
     np.testing.assert_allclose(np.r_[theta, state.ravel()], expected, atol=1e-9)
 
 

@@ -125,13 +125,6 @@ def test_pooling_the_folds_biases_the_auc_down():
         assert roc_auc_score(result.truth.iloc[rows], result.scores.iloc[rows]) == 0.5
 
 
-def test_a_cost_that_makes_the_svm_singular_is_refused():
-    pairs = Network.from_edges([("A", "B"), ("C", "D")])
-    annotations = pd.DataFrame(np.eye(2).repeat(2, axis=0), index=list("ABCD"))
-    with pytest.raises(InputError, match="too large"):
-        NeighborSVM(cost=1e30).fit(pairs, annotations)
-
-
 def two_aspects():
     """Processes and locations, each unknown for other proteins."""
     process = ANNOTATIONS

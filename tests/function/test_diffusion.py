@@ -63,7 +63,7 @@ def test_nothing_crosses_between_components_or_a_weightless_edge(model):
 def test_a_large_component_is_approximated_without_a_dense_inverse(monkeypatch):
     exact = DiffusionStateVote().cross_validate(*make_function_network(500, 4)).accuracy
     monkeypatch.setattr(diffusion, "MAX_DENSE", 300)
-    monkeypatch.delattr(diffusion, "invert")
+    monkeypatch.delattr(diffusion, "linalg")
     network, annotations = make_function_network(500, 4)
     largest = max(nx.connected_components(network.to_networkx()), key=len)
     result = DiffusionStateVote().cross_validate(network.subnetwork(largest), annotations)

@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from scipy.special import expit, logsumexp
 from sklearn.exceptions import ConvergenceWarning
 
+from ppilib._fast import compiled
 from ppilib.errors import InputError
 from ppilib.function import Ising
-from ppilib.function.inference.gibbs import chain, plain_chain
-from ppilib.function.inference.mean_field import groups
+from ppilib.function.inference.gibbs import chain, redraw
+from ppilib.function.inference.mean_field import sweep
 from ppilib.network import Network
 
 METHODS = ["exact", "mean_field", "belief_propagation", "gibbs"]
@@ -85,15 +86,18 @@ def test_the_compiled_chain_is_the_plain_one(seed, eta):
     A, h = tangle(seed).binary, eta[0] + eta[1] * np.arange(8)
     x, y = np.tile(np.arange(8) % 3 == 0, (2, 1))
     fast = chain(A, h, eta[2], x, 12, np.random.default_rng(seed))
-    np.testing.assert_allclose(fast, plain_chain(A, h, eta[2], y, 12, np.random.default_rng(seed)))
+    plain = redraw(A.indptr, A.indices, h, eta[2], y, 12, np.random.default_rng(seed))
+    np.testing.assert_allclose(fast, plain)
     np.testing.assert_array_equal(x, y)
 
 
-@given(seeds, st.integers(0, 28))
-def test_groups_hold_every_protein_once_and_no_edge(seed, edges):
-    grouped = groups(tangle(seed, edges=edges).binary)
-    assert sorted(np.concatenate([rows for rows, _ in grouped])) == list(range(8))
-    assert not any(A[:, rows].nnz for rows, A in grouped)
+@given(seeds, etas)
+def test_the_compiled_sweep_is_the_plain_one(seed, eta):
+    A, h = tangle(seed).binary, eta[0] + eta[1] * np.arange(8)
+    fast, plain = (
+        f(A.indptr, A.indices, h, eta[2], np.full(8, 0.3)) for f in (compiled(sweep), sweep)
+    )
+    np.testing.assert_allclose(fast, plain, atol=1e-12)
 
 
 def pgmpy_marginals(network, eta, known):
@@ -164,13 +168,13 @@ def test_exact_refuses_a_large_component_but_not_many_small_ones():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda g: Ising(g, (1, 2)), "three finite numbers"),
-        (lambda g: Ising(g, (1, 2, np.nan)), "three finite numbers"),
+        (lambda g: Ising(g, (1, 2)), "eta must be"),
+        (lambda g: Ising(g, (1, 2, np.nan)), "eta must be"),
         (lambda g: Ising(g.edges, (1, 2, 3)), "expected a Network"),
         (lambda g: Ising(g, (1, 2, 3), known={"0": 2}), "0 or 1"),
         (lambda g: Ising(g, (1, 2, 3), known={"nobody": 1}), "unknown protein"),
         (lambda g: Ising(g, (1, 2, 3)).mean_field(start=2), "start must be"),
-        (lambda g: Ising(g, (1, 2, [3])), "three finite numbers"),
+        (lambda g: Ising(g, (1, 2, [3])), "eta must be"),
         (lambda g: Ising(g, (1, 2, 3), known=["0"]), "must map proteins"),
         (lambda g: Ising(g, (1, 2, 3)).gibbs(sweeps=0), "sweeps"),
     ],

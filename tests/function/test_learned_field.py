@@ -8,7 +8,8 @@ from scipy.special import expit
 from ppilib.datasets import make_function_network
 from ppilib.errors import InputError
 from ppilib.function import LearnedField, learned_field
-from ppilib.function.learned_field import backward, forward, normalize
+from ppilib.function.learned_field import backward, forward
+from ppilib.graphs import normalized
 from ppilib.network import Network
 
 NETWORK, ANNOTATIONS = make_function_network(200, 3, unknown=0.3)
@@ -17,7 +18,7 @@ NETWORK, ANNOTATIONS = make_function_network(200, 3, unknown=0.3)
 @given(st.integers(1, 3), st.integers(0, 999))
 def test_the_gradient_agrees_with_finite_differences(layers, seed):
     rng = np.random.default_rng(seed)
-    A = normalize(make_function_network(12, 2, mean_degree=3, seed=seed)[0].adjacency)
+    A = normalized(make_function_network(12, 2, mean_degree=3, seed=seed)[0].adjacency)
     Y, X, prior = rng.normal(size=(12, 2)), rng.integers(2, size=(12, 2)), np.array([0.2, 0.6])
     weights, toward_weights = rng.normal(size=(2, layers, 2, 2, 2))
     b, toward_b = rng.normal(size=(2, layers, 2))

@@ -61,20 +61,19 @@ def test_separate_cliques_are_told_apart(model):
 
 
 @pytest.mark.parametrize("order", [1, 2])
-def test_blocks_of_terms_do_not_change_the_fit(monkeypatch, order):
+def test_a_term_is_fitted_as_if_it_were_alone(order):
     whole = LogisticPotential(order=order).fit(NETWORK, ANNOTATIONS).alpha_
-    monkeypatch.setattr(logistic, "_BLOCK", 3)
-    np.testing.assert_allclose(
-        LogisticPotential(order=order).fit(NETWORK, ANNOTATIONS).alpha_, whole
-    )
+    two = pd.DataFrame({"own": ANNOTATIONS.iloc[:, 1], "any": KNOWN})
+    alone = LogisticPotential(order=order).fit(NETWORK, two).alpha_
+    np.testing.assert_allclose(alone.loc["own"], whole.iloc[1])
 
 
 def test_cells_are_those_of_a_groupby():
-    x = ANNOTATIONS[KNOWN]
-    cells = logistic.pool(C[KNOWN].to_numpy(), N[KNOWN].to_numpy(), x.to_numpy())
-    for term, own in zip(x, cells.transpose(1, 2, 0), strict=True):
-        grouped = x[term].groupby([C.rename("C"), N[term].rename("N")]).agg(["size", "sum"])
-        np.testing.assert_array_equal(own[own[:, 2] > 0], grouped.reset_index())
+    for term, x in ANNOTATIONS[KNOWN].items():
+        counts = [C[KNOWN].rename("C"), N[term][KNOWN].rename("N")]
+        [cells], n, s = logistic.pool([tuple(c.to_numpy() for c in counts)], x.to_numpy())
+        grouped = x.groupby(counts).agg(["size", "sum"])
+        np.testing.assert_array_equal(np.c_[*cells, n, s], grouped.reset_index())
 
 
 def test_running_out_of_steps_warns(monkeypatch):

@@ -100,7 +100,7 @@ def test_a_mixed_sample_may_have_any_size(size):
         (lambda: audit(None, PAIRS), "table of pairs"),
         (lambda: audit([("A", "B", 1), ("A", "C")], PAIRS), "differ in length"),
         (lambda: draw_occurrences(np.zeros((3, 2)), Figure().add_subplot()), "both positive"),
-        (lambda: make_planted_motifs(40, 2.5), "whole numbers"),
+        (lambda: make_planted_motifs(40, 2.5), "whole number"),
         (lambda: make_planted_motifs(lengths=100), "lengths"),
         (lambda: make_planted_motifs(hubbiness=1000), "hubbiness"),
     ],

@@ -1,8 +1,11 @@
 """Exact marginals, by listing every labeling: :eq:`eq-boltzmann`."""
 
+from itertools import product
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.special import logit
 
 from ppilib.errors import InputError
 from ppilib.function.inference import Result
@@ -31,15 +34,24 @@ def exact(A: sparse.csr_array, h: np.ndarray, coupling: float) -> Result:
 
 
 def _enumerate(A: np.ndarray, h: np.ndarray, coupling: float) -> tuple[np.ndarray, float]:
-    # Labeling number k has x_i in bit i of k. Each protein doubles the table of energies: its
-    # first half has the protein inactive, and in the second it adds h_i + η2 N_i.
-    U = np.zeros(1)
-    for i, neighbors in enumerate((A > 0) @ 2 ** np.arange(len(h))):
-        N = np.bitwise_count(np.arange(len(U)) & neighbors)
-        U = np.concatenate([U, U + h[i] + coupling * N])
-    weights, totals = np.exp(U.min() - U), np.empty((len(h), 2))
-    for i in reversed(range(len(h))):  # Summing over the last protein halves the table again.
-        halves = weights.reshape(2, -1)
-        totals[i], weights = halves.sum(axis=1), halves.sum(axis=0)
-    inactive, active = np.log(np.maximum(totals, 1e-320)).T
-    return active - inactive, U.min() - np.log(weights[0])
+    """Return the log-odds and the free energy of one component.
+
+    A list of all labelings would be huge. So we list those of each half of the proteins, and make
+    U a table with a row for each labeling x of one half and a column for each y of the other.
+    """
+    one, other = np.array_split(np.arange(len(h)), 2)
+    x, y = _labelings(len(one)), _labelings(len(other))
+    U = coupling * x @ A[one][:, other] @ y.T  # the edges between the halves
+    U += _energies(x, A[one][:, one], h[one], coupling)[:, None]
+    U += _energies(y, A[other][:, other], h[other], coupling)
+    weights = np.exp(U.min() - U)  # exp(-U), scaled so that it cannot overflow
+    marginals = np.r_[weights.sum(axis=1) @ x, weights.sum(axis=0) @ y] / weights.sum()
+    return logit(marginals.clip(0, 1)), U.min() - np.log(weights.sum())
+
+
+def _labelings(n: int) -> np.ndarray:
+    return np.array(list(product([0.0, 1.0], repeat=n)))
+
+
+def _energies(x: np.ndarray, A: np.ndarray, h: np.ndarray, coupling: float) -> np.ndarray:
+    return x @ h + coupling * (x @ A * x).sum(axis=1) / 2

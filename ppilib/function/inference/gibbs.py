@@ -2,14 +2,15 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, logit
+from scipy.special import logit
 
+from ppilib._fast import compiled
 from ppilib.function.inference import Result
 
 _CHAIN_GAP = 0.25
 
 
-def plain_chain(
+def chain(
     A: sparse.csr_array,
     h: np.ndarray,
     coupling: float,
@@ -21,28 +22,33 @@ def plain_chain(
 
     That mean is less noisy than the mean label. The first tenth of the sweeps is left out of it.
     """
-    total, burn_in = np.zeros(len(x)), sweeps // 10
-    for sweep in range(sweeps):
-        for i in range(len(x)):
-            N = x[A.indices[A.indptr[i] : A.indptr[i + 1]]].sum()
-            p = expit(-(h[i] + coupling * N))
-            x[i] = rng.random() < p
-            total[i] += p * (sweep >= burn_in)
-    return total / (sweeps - burn_in)
+    return compiled(redraw)(A.indptr, A.indices, np.ascontiguousarray(h), coupling, x, sweeps, rng)
 
 
-def chain(
-    A: sparse.csr_array,
+def redraw(
+    indptr: np.ndarray,
+    indices: np.ndarray,
     h: np.ndarray,
     coupling: float,
     x: np.ndarray,
     sweeps: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """Do what `plain_chain` does, draw for draw, in compiled code."""
-    from ppilib.function._fast.gibbs import run_chain
-
-    return run_chain(A.indptr, A.indices, np.ascontiguousarray(h), coupling, x, sweeps, rng)
+    """Run the loop of `chain`. Few labels flip, so N is kept up to date and never recounted."""
+    N, total, burn_in = np.zeros(len(x)), np.zeros(len(x)), sweeps // 10
+    for i in range(len(x)):
+        for j in indices[indptr[i] : indptr[i + 1]]:
+            N[i] += x[j]
+    for sweep in range(sweeps):
+        for i in range(len(x)):
+            p = 1 / (1 + np.exp(h[i] + coupling * N[i]))
+            if (rng.random() < p) != x[i]:
+                x[i] = not x[i]
+                for j in indices[indptr[i] : indptr[i + 1]]:
+                    N[j] += 1 if x[i] else -1
+            if sweep >= burn_in:
+                total[i] += p
+    return total / (sweeps - burn_in)
 
 
 def gibbs(
@@ -59,6 +65,6 @@ def gibbs(
         chain(A, h, coupling, rng.random(len(h)) < start, length, rng)
         for start, length in zip(starts, (sweeps // 2, sweeps - sweeps // 2), strict=True)
     )
-    marginals = np.clip((first + second) / 2, 1e-300, 1 - 1e-15)
+    marginals = np.clip((first + second) / 2, 1e-300, 1 - 1e-15)  # so that the log-odds are finite
     agreed = abs(first - second).max(initial=0) <= _CHAIN_GAP
     return Result(logit(marginals), np.nan, sweeps, bool(agreed))

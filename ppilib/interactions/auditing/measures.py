@@ -7,18 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppilib.checks import require_fraction
+from ppilib.checks import require_within
 from ppilib.errors import InputError
 from ppilib.interactions.auditing.negatives import judge_negatives
 from ppilib.interactions.auditing.report import Audit
 from ppilib.interactions.auditing.rows import benchmark_rows, row_defects
-from ppilib.interactions.numbering import occurrences
 from ppilib.interactions.sequences.encoding import by_name, clean_sequences
 from ppilib.interactions.sequences.similarity import similar_pairs
 from ppilib.metrics import Ranking
-from ppilib.pairs import Pairs, encode_pairs, pair_keys, require_overlap
-
-__all__ = ["audit", "known_sequences"]
+from ppilib.pairs import Pairs, encode_pairs, occurrences, pair_keys, require_overlap
 
 _EXAMPLES = 5
 
@@ -60,7 +57,7 @@ def audit(
     """
     if not (isinstance(prevalence, Real) and 0 < prevalence < 1):
         raise InputError(f"prevalence must lie between 0 and 1, not {prevalence!r}")
-    require_fraction("identity", identity, 0.4)
+    require_within("identity", identity, 0.4, 1)
     rows = benchmark_rows(train, test)
     proteins, ends = encode_pairs(rows[["a", "b"]])
     n, labels, in_test = len(proteins), rows["label"].to_numpy(), (rows["set"] == "test").to_numpy()

@@ -10,8 +10,6 @@ import pandas as pd
 from ppilib.interactions.auditing.findings import Facts, Finding, findings
 from ppilib.interactions.reports import Paragraph, Report
 
-__all__ = ["Audit"]
-
 
 class Audit(Report):
     """The report that `audit` returns. Printing it gives plain text; a notebook adds plots.

@@ -21,8 +21,6 @@ from ppilib.interactions.models.sequence_predictor import SequencePredictor
 from ppilib.metrics import PairIntervals, pair_intervals
 from ppilib.pairs import Pairs, as_pairs, encode_pairs, pair_keys
 
-__all__ = ["compare"]
-
 _BASELINES = ("DegreeBaseline", "Hubs", "PathCount", "SequencePredictor")
 
 

@@ -10,8 +10,6 @@ from ppilib.interactions.auditing.report import Audit
 from ppilib.interactions.reports import Paragraph, Report, Table
 from ppilib.metrics.resampling import RECALL
 
-__all__ = ["Comparison"]
-
 ALL = "all"
 MEASURES = {"auc": "AUC", "average_precision": "Average precision", "precision": "Precision"}
 _SUBSETS = {

@@ -16,13 +16,10 @@ from ppilib.cache import cached
 from ppilib.checks import require_count
 from ppilib.errors import InputError
 from ppilib.interactions.evaluation.sampling import draw_negatives, share_of
-from ppilib.interactions.numbering import (
-    numbered_pairs,
-    numbers_outside,
-    pair_table,
-)
+from ppilib.interactions.numbering import numbered_pairs, numbers_outside
 from ppilib.metrics import FoldResults, Ranking, deal_folds
 from ppilib.pair_model import PairModel
+from ppilib.pairs import pair_table
 
 #: The most pairs that a model is asked to score in one call.
 BLOCK = 1_000_000

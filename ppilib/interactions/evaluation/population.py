@@ -9,19 +9,8 @@ from ppilib.checks import as_generator, require_choice, require_count
 from ppilib.errors import InputError
 from ppilib.interactions.evaluation.cross_validation import CrossValidation, Protocol, run_folds
 from ppilib.interactions.evaluation.sampling import encode_positives, share_of
-from ppilib.interactions.numbering import (
-    distinct_numbers,
-    numbered_pairs,
-    occurrences,
-    pair_table,
-)
-from ppilib.pairs import Pairs, as_pairs, locate
-
-__all__ = [
-    "cross_validate_population",
-    "cross_validate_subset",
-    "draw_protein_set",
-]
+from ppilib.interactions.numbering import distinct_numbers, numbered_pairs
+from ppilib.pairs import Pairs, as_pairs, locate, occurrences, pair_table
 
 #: The largest population: 200 million pairs, whose scores take 1.6 GB.
 MAX_PROTEINS = 20_000

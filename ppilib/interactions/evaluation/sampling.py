@@ -7,19 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, sparse
 
-from ppilib.checks import as_generator, require_count, require_fraction
+from ppilib.checks import as_generator, require_count, require_within
 from ppilib.errors import InputError, some
 from ppilib.interactions.numbering import (
     distinct_numbers,
     numbered_pairs,
     numbers_outside,
-    occurrences,
     pair_numbers,
-    pair_table,
 )
-from ppilib.pairs import Pairs, as_pairs, encode_pairs, locate
-
-__all__ = ["sample_negatives", "subset_similarity"]
+from ppilib.pairs import Pairs, as_pairs, encode_pairs, locate, occurrences, pair_table
 
 #: The most candidate pairs for which a stalled balanced sample is settled by integer programming.
 EXACT_LIMIT = 20_000
@@ -123,7 +119,7 @@ def share_of(method: str, balanced_share: float) -> float:
     shares = {"random": 0.0, "balanced": 1.0, "mixed": balanced_share}
     if method not in shares:
         raise InputError(f"the sampling method must be one of {some(shares)}, not {method!r}")
-    require_fraction("balanced_share", balanced_share)
+    require_within("balanced_share", balanced_share, 0, 1)
     return shares[method]
 
 

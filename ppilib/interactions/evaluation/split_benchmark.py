@@ -12,12 +12,17 @@ from ppilib.errors import InputError, some
 from ppilib.interactions.auditing.measures import known_sequences
 from ppilib.interactions.evaluation.sampling import sample_negatives
 from ppilib.interactions.evaluation.splits import CLASSES, families
-from ppilib.interactions.numbering import occurrences, pair_table
 from ppilib.metrics import deal_folds, deal_groups
 from ppilib.network import Network
-from ppilib.pairs import Pairs, as_pairs, encode_pairs, pair_keys, with_labels
-
-__all__ = ["Benchmark", "split_benchmark"]
+from ppilib.pairs import (
+    Pairs,
+    as_pairs,
+    encode_pairs,
+    occurrences,
+    pair_keys,
+    pair_table,
+    with_labels,
+)
 
 #: One family in five is held out, and then one in ten of the pairs among the others.
 _FAMILY_FOLDS, _PAIR_FOLDS = 5, 10

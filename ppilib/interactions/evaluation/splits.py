@@ -12,13 +12,10 @@ from sklearn.model_selection import BaseCrossValidator
 from ppilib.cache import cached
 from ppilib.checks import require_choice, require_count
 from ppilib.errors import InputError
-from ppilib.interactions.numbering import occurrences
 from ppilib.interactions.sequences.encoding import by_name
 from ppilib.interactions.sequences.similarity import similar_pairs
 from ppilib.metrics import deal_groups
-from ppilib.pairs import Pairs, as_pairs, encode_pairs, locate, pair_keys
-
-__all__ = ["PairClassSplit", "pair_classes"]
+from ppilib.pairs import Pairs, as_pairs, encode_pairs, locate, occurrences, pair_keys
 
 CLASSES = ("C1", "C2", "C3")
 

@@ -23,8 +23,6 @@ from ppilib.interactions.sequences.profiles import (
     unit_rows,
 )
 
-__all__ = ["CombinedPredictor"]
-
 #: The ingredient that each column of `pair_features` belongs to.
 COLUMNS = ("paths", *["degrees"] * 3, *["triangles"] * 2, "walks", "relatives", "likeness")
 INGREDIENTS = tuple(dict.fromkeys(COLUMNS))

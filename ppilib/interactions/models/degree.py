@@ -5,8 +5,6 @@ import pandas as pd
 
 from ppilib.pair_model import PairModel
 
-__all__ = ["DegreeBaseline"]
-
 
 class DegreeBaseline(PairModel):
     """Score a pair by its proteins' training positives minus their training negatives.

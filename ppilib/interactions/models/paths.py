@@ -9,8 +9,6 @@ from tqdm import tqdm
 
 from ppilib.pair_model import PairModel
 
-__all__ = ["PathCount"]
-
 _SOURCES_PER_BLOCK = 128
 
 

@@ -11,8 +11,6 @@ from ppilib.errors import InputError
 from ppilib.interactions.models.sequence_model import SequenceModel
 from ppilib.interactions.sequences.windows import WindowMatcher
 
-__all__ = ["PIPE2"]
-
 
 class PIPE2(SequenceModel):
     """PIPE2 of Pitre et al. 2008: the share of the landscape that survives a median filter.

@@ -19,8 +19,6 @@ from ppilib.interactions.models.sequence_model import SequenceModel
 from ppilib.interactions.sequences.profiles import ProfileScaler, sequence_profiles, unit_rows
 from ppilib.pairs import Pairs, encode_pairs, locate
 
-__all__ = ["SequencePredictor"]
-
 #: The ridge regression takes time in proportion to the cube of its proteins.
 _MOST_PROTEINS = 6000
 

@@ -12,7 +12,6 @@ from sklearn.preprocessing import StandardScaler
 from ppilib.checks import require_choice, require_count, require_positive
 from ppilib.errors import InputError
 from ppilib.interactions.models.sequence_model import SequenceModel
-from ppilib.interactions.numbering import occurrences
 from ppilib.interactions.sequences.descriptors import (
     auto_covariance,
     conjoint_triads,
@@ -20,9 +19,7 @@ from ppilib.interactions.sequences.descriptors import (
 )
 from ppilib.interactions.sequences.encoding import Proteome
 from ppilib.interactions.sequences.protein_kernels import ProteinKernel
-from ppilib.pairs import Pairs, as_pairs
-
-__all__ = ["AutoCovariance", "ConjointTriad", "SignatureProduct"]
+from ppilib.pairs import Pairs, as_pairs, occurrences
 
 #: Up to this many sequences, the whole kernel on proteins is computed once and kept.
 KEPT_PROTEINS = 5_000

@@ -13,14 +13,6 @@ from scipy import sparse
 from ppilib.checks import require_count
 from ppilib.interactions.sequences.encoding import AMINO_ACIDS, Proteome, encode, require_length
 
-__all__ = [
-    "RESIDUE_SCALES",
-    "TRIAD_CLASSES",
-    "auto_covariance",
-    "conjoint_triads",
-    "signature_counts",
-]
-
 TRIAD_CLASSES = ("AGV", "ILFP", "YMTS", "HNQW", "RK", "DE", "C")
 
 #: Hydrophobicity, hydrophilicity, side-chain volume, polarity, polarizability, solvent-accessible

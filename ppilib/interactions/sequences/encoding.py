@@ -13,8 +13,6 @@ import pandas as pd
 from ppilib.errors import InputError, some
 from ppilib.pairs import locate
 
-__all__ = ["AMINO_ACIDS", "clean_sequences"]
-
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 #: A residue's code is its position here.
 ALPHABET = AMINO_ACIDS + "BZX"

@@ -11,10 +11,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from ppilib.cache import cached
-from ppilib.checks import require_count, require_fraction
+from ppilib.checks import require_count, require_within
 from ppilib.interactions.sequences.encoding import clean_sequences, encode
-
-__all__ = ["filter_sequences", "similar_pairs"]
 
 
 def similar_pairs(
@@ -103,7 +101,7 @@ class _Search:
     """Compares each sequence with the longer `targets`, so that a query is always the shorter."""
 
     def __init__(self, texts: list[str], identity: float, targets: np.ndarray) -> None:
-        require_fraction("identity", identity, 0.4)
+        require_within("identity", identity, 0.4, 1)
         from ppilib.interactions._fast.alignment import Stretches
 
         self.order = np.argsort([-len(text) for text in texts], kind="stable")

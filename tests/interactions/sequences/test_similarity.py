@@ -85,7 +85,7 @@ def test_only_a_kept_sequence_removes_another():
 
 @pytest.mark.parametrize("identity", [40, 0.2, float("nan")])
 def test_identity_is_a_fraction(identity):
-    with pytest.raises(InputError, match="from 0.4 to 1"):
+    with pytest.raises(InputError, match="identity must be"):
         filter_sequences({"a": AMINO_ACIDS * 3}, identity=identity)
 
 

@@ -1,1 +1,0 @@
-"""Compiled loops, imported when first needed. The tests hold each to its plain form."""

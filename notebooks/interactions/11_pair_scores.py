@@ -17,6 +17,8 @@
 # **You need** the {ref}`primer on support vector machines <primer-svm>`, matrix products and eigenvalues, and the AUC from the {ref}`evaluation primer <primer-evaluation>`. Parts I and II are not required, and the chapter uses no downloaded data.
 #
 # **You will be able to** compute three descriptors of a sequence by hand; lift a kernel on proteins to a kernel on unordered pairs; score all pairs at once; show that one published similarity is not a kernel; read a PIPE landscape; and remove near-copies from a set of sequences.
+#
+# **The modules to open** are in `ppilib/interactions`: `sequences/descriptors.py`, `sequences/protein_kernels.py` and `models/svm.py` for M1 to M3, `models/pipe.py` and `sequences/windows.py` for M4, and `sequences/similarity.py` for the near-copies.
 
 # %%
 from collections import Counter
@@ -24,6 +26,7 @@ from collections import Counter
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.colors import ListedColormap
 from scipy import ndimage
 from scoring_matrices import ScoringMatrix
@@ -99,6 +102,7 @@ cosines = products / np.outer(norms, norms)
 agree("Inner products", products, (signature_counts(short) @ signature_counts(short).T).toarray())
 agree("Cosines", cosines, SignatureProduct(short).protein_kernel(short), tolerance=1e-6)
 claim(products.loc["A"].tolist() == [6, 3, 0], "A has the inner products 6, 3 and 0.")
+claim(products.loc["B", "B"] == 4, "B has the squared norm 4.")
 table(
     counts.rename(columns=lambda p: f"{p} = {short[p]}").rename_axis("Signature"),
     "tab-signature-counts",
@@ -166,7 +170,7 @@ show(
 # k(A, B) = e^{-\gamma \lVert \phi(A) - \phi(B) \rVert^2} ,
 # $$ (eq-protein-gaussian)
 #
-# where $\gamma > 0$ sets how fast similarity fades with distance. We use $\gamma = 1/32$.
+# where $\gamma > 0$ sets how fast similarity fades with distance. We use $\gamma = 1/32$. Multiplied out, the squared distance is $\lVert \phi(A) \rVert^2 + \lVert \phi(B) \rVert^2 - 2\,\phi(A)^\top \phi(B)$, so one matrix product gives it for all proteins at once.
 #
 # ### M3: conjoint triads
 #
@@ -187,6 +191,10 @@ nu = np.bincount([int(digits[i : i + 3], base=7) for i in range(len(digits) - 2)
 triads = (nu - nu.min()) / nu.max()
 
 print(digits, "has the nonzero entries", triads[triads > 0])
+claim(
+    digits == "102102" and sorted(triads[triads > 0]) == [0.5, 0.5, 1],
+    "A reads 102102, and has one entry of 1 and two of ½.",
+)
 agree(
     "The library on both sequences", triads, conjoint_triads({"A": short["A"], "other": "IGSFAT"})
 )
@@ -218,7 +226,9 @@ agree(
 # \end{aligned}
 # $$ (eq-pair-svm-score)
 #
-# where $\lambda_t \ge 0$ are the dual variables and $b$ is the offset. "$A$ binds $B$" and "$B$ binds $A$" are the same statement, so we need $f(A, B) = f(B, A)$. If that is to hold whatever the $\lambda_t$ turn out to be, it must hold term by term: $K$ must not change when the members of a pair are swapped. This is a second kind of symmetry, beyond the one that every kernel has between its two arguments.
+# where $\lambda_t$ are the dual variables and $b$ is the offset. Training finds them by solving {eq}`eq-primer-dual`, which holds each $\lambda_t$ between 0 and the cost of a margin violation, the setting `C`. The library works with the *weights* $\lambda_t y_t$, and the pairs whose weight is not 0 are the *support vectors*.
+#
+# "$A$ binds $B$" and "$B$ binds $A$" are the same statement, so we need $f(A, B) = f(B, A)$. If that is to hold whatever the $\lambda_t$ turn out to be, it must hold term by term: $K$ must not change when the members of a pair are swapped. This is a second kind of symmetry, beyond the one that every kernel has between its two arguments.
 #
 # The obvious construction lacks it. Join the two descriptors end to end, and put the long vector into a Gaussian kernel. Squared distances add, so the exponential splits into two factors, each of the form {eq}`eq-protein-gaussian`:
 #
@@ -480,12 +490,15 @@ left.set(xlabel="Triad of III", ylabel="Triad of KKK", xlim=(-0.22, 1.22), ylim=
 left.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1], aspect="equal")
 
 gammas = np.linspace(0.01, 2, 60)
-kernels = [np.exp(-gamma * ((points[:, None] - points) ** 2).sum(axis=2)) for gamma in gammas]
+kernels = [ConjointTriad(ring, gamma=gamma).protein_kernel(ring) for gamma in gammas]
 of_sum, of_maximum = (
     np.array([np.linalg.eigvalsh(join(each, sticks, sticks))[0] for each in kernels])
     for join in (tensor_product, closer_order)
 )
-claim(of_sum.min() > -1e-9 and of_maximum[0] < 0, "only the maximum goes below zero.")
+claim(
+    of_sum.min() > -1e-6 and of_maximum[0] < 0 < of_maximum[-1],
+    "only the maximum goes below zero, and only for small γ.",
+)
 right.plot(gammas, of_sum, "--", color=BLUE, label="Sum of the two orders")
 right.plot(gammas, of_maximum, color=RED, label="Larger of the two (M3)")
 right.axhline(0, color=GRAY, lw=0.8)
@@ -521,7 +534,7 @@ claim(
 #
 # ### A second reading of M3
 #
-# The method can also be read as $e^{-\gamma \Delta^2}$, which `ConjointTriad(power=2)` computes. The same four sticks show that this is no kernel either. It is far *narrower*: at $\Delta = 10$ the first reading gives $e^{-2.5}$, or 0.08, and the second gives $e^{-25}$, about $10^{-11}$. Its Gram matrix is then close to the identity, and most new pairs resemble no training pair at all. We use the first, *wide* reading, and {ref}`Chapter 13 <chapter-13>` tries both on real proteins.
+# The method can also be read as $e^{-\gamma \Delta^2}$, which `ConjointTriad(power=2)` computes. It needs no new table of distances, since $\Delta = -\ln(K_{\max}) / \gamma$. The same four sticks show that this is no kernel either. It is far *narrower*: at $\Delta = 10$ the first reading gives $e^{-2.5}$, or 0.08, and the second gives $e^{-25}$, about $10^{-11}$. Its Gram matrix is then close to the identity, and most new pairs resemble no training pair at all. We use the first, *wide* reading, and {ref}`Chapter 13 <chapter-13>` tries both on real proteins.
 #
 # ## M4: PIPE2
 #
@@ -578,7 +591,11 @@ def passing(H):
 H = matches("A") @ G @ matches("B").T
 small = PIPE2(toy, window=WINDOW, threshold=THRESHOLD).fit([("P", "Q"), ("R", "Q")], [1, 1])
 agree("The landscape", H, small.landscape("A", "B"))
-agree("The score", passing(H).mean(), small.decision_function([("A", "B")]))
+agree(
+    "The score, in both orders",
+    passing(H).mean(),
+    small.decision_function([("A", "B"), ("B", "A")]),
+)
 claim(
     H.max() == 2 and passing(H).sum() == (H > 0).sum() - 4,
     "the landscape is a rectangle of ones and twos, which loses only its corners.",
@@ -587,17 +604,11 @@ claim(
 
 # %% tags=["hide-input"]
 def draw_matrix(ax, matrix, rows, columns, title, shaded):
-    ax.imshow(shaded, cmap=ListedColormap(["#f2f2f2", BLUE]), vmin=0, vmax=1, aspect="auto")
-    for (i, j), value in np.ndenumerate(matrix):
-        color = "white" if shaded[i, j] else "black" if value else GRAY
-        ax.text(j, i, value, ha="center", va="center", color=color)
-    ax.set_yticks(range(len(rows)), rows, family="monospace")
-    ax.set_xticks(range(len(columns)), columns, family="monospace")
-    ax.tick_params(length=0)
+    cells = pd.DataFrame(shaded, rows, columns, dtype=int)
+    sns.heatmap(cells, annot=matrix, cmap=["#f2f2f2", BLUE], vmin=0, vmax=1, cbar=False, ax=ax)
+    ax.tick_params(length=0, labelfontfamily="monospace", rotation=0)
     ax.tick_params("x", rotation=90 * (len(columns[0]) > 1))
     ax.set_title(title)
-    ax.grid(False)
-    ax.spines[:].set_visible(False)
 
 
 fig, axes = plt.subplots(2, 2, figsize=(5.6, 5.4), width_ratios=(3, 9), height_ratios=(3, 8))
@@ -620,9 +631,8 @@ show(
 # %% tags=["hide-input"]
 interacting = pairs[held_out & (y == 1)][0]
 unrelated = pairs[held_out & (y == 0) & ~fits[ends[:, 0], ends[:, 1]]][0]
-thresholds = [10, 25, 35, 45, 55]
 landscapes, compared = {}, []
-for threshold in thresholds:
+for threshold in range(10, 60, 5):
     model = PIPE2(data.sequences, threshold=threshold).fit(pairs[~held_out], y_train)
     landscapes[threshold] = [model.landscape(*pair) for pair in (interacting, unrelated)]
     by_hand = [passing(H).mean() for H in landscapes[threshold]]
@@ -634,8 +644,9 @@ agree(
 hill, plain = landscapes[35]
 site = data.truth.start[interacting].to_numpy() + 2
 claim(hill[tuple(site)] == hill.max() > 5 * plain.max(), "the hill stands at the planted motifs.")
+claim(passing(hill).mean() > 2 * passing(plain).mean(), "the interacting pair scores far higher.")
 claim(
-    passing(hill)[:, hill.all(axis=0)].sum() > np.sum(hill > 10),
+    passing(hill)[:, hill.all(axis=0)].sum() > 2 * np.sum(hill > 10),
     "a low band runs the length of the landscape, and adds more to the score than the hill.",
 )
 claim([passing(H).mean() > 0.5 for H in landscapes[10]], "a threshold of 10 floods both.")
@@ -666,10 +677,10 @@ def draw_landscapes(threshold):
 
 slider(
     draw_landscapes,
-    thresholds,
+    [10, 25, 35, 45, 55],
     "fig-pipe-landscape",
     label="Threshold for a match",
-    start=thresholds.index(35),
+    start=2,
     caption="Landscapes of two held-out pairs (top; white is zero) and the cells that pass the filter (bottom). The cross marks the planted motifs. The slider starts at PIPE2's threshold of 35.",
     alt="The interacting pair's landscape has a high rectangular hill at the planted motifs. The negative pair's has only low, narrow marks. Lowering the threshold floods both.",
 )
@@ -677,7 +688,7 @@ slider(
 # %% [markdown]
 # The hill in {numref}`fig-pipe-landscape` stands where the two motifs were planted, and rises to {eval}`int(hill.max())` known interactions. So PIPE2 suggests where two proteins touch, as well as whether they do. The low band that runs the whole length of the landscape has another source. Every window of a protein matches the protein itself, so if $A$ is in the training set, any window of $B$ that resembles a partner of $A$ lights up an entire column. Since the score ignores heights, this band adds more to it than the hill does, and proteins with many known partners collect many bands. In the negative pair the filter removes a speck, but a chance match that lasts for several windows survives it. At a threshold of 10, chance matches flood both landscapes; as it rises, the hill shrinks toward the windows that lie inside the motifs.
 #
-# The costly step is to find the matches, since a million residues make half a trillion pairs of windows. Two things make it bearable. Sliding both windows one step changes their total by one term gained and one lost, so a comparison takes two operations instead of 20. And the matches do not depend on which interactions are known, so the library finds them once and keeps them for every fold.
+# The costly step is to find the matches, since a million residues make half a trillion pairs of windows. Two things make it bearable. Sliding both windows one step changes their total by one term gained and one lost, so a comparison takes two operations instead of 20. And the matches do not depend on which interactions are known, so the library finds them once and keeps them for every fold. Neighboring windows mostly match the same proteins, so it stores each $S_A$ as *runs*: the stretches of ones down a column, each given by its first window and its length.
 
 # %% [markdown] tags=["question"]
 # **Quick question.** We add a known interaction that raises some cells of a pair's landscape from 1 to 2, and changes no other cell. What happens to the pair's score?
@@ -740,7 +751,7 @@ claim(with_hubs[4] > with_hubs[:4].max() - 0.02, "the baseline reaches the metho
 #
 # Genes duplicate, so a *proteome*, the set of all of an organism's proteins, holds families of similar proteins, which often have similar partners. If one member's interactions are in the training set and another's in the test set, the test is partly a look-up. {cite:t}`park2011` therefore thin their data with the program CD-HIT {cite:p}`li2006` at 40% identity, and drop proteins of fewer than 50 residues.
 #
-# To *align* two sequences is to write one above the other, with gaps where needed, so that similar residues share a column. Their *identity* is the number of columns with the same letter twice, divided by the length of the shorter sequence. A fragment is thus 100% identical to its source, and so is an *isoform*, a product of the same gene that skips some stretches. The filter visits the sequences from the longest down, and keeps one unless it is at least 40% identical to one already kept. We try it on a family in which a child differs from its parent at half of its positions, and a grandchild likewise from the child.
+# To *align* two sequences is to write one above the other, with gaps where needed, so that similar residues share a column. The best alignment has the highest total in BLOSUM62, a table like PAM120, less a cost for each gap. Their *identity* is the number of columns with the same letter twice, divided by the length of the shorter sequence. A fragment is thus 100% identical to its source, and so is an *isoform*, a product of the same gene that skips some stretches. The filter visits the sequences from the longest down, and keeps one unless it is at least 40% identical to one already kept. We try it on a family in which a child differs from its parent at half of its positions, and a grandchild likewise from the child.
 
 # %%
 rng = np.random.default_rng(SEED)
@@ -766,6 +777,10 @@ claim(
     list(filter_sequences(family)) == ["parent", "grandchild"],
     "the parent and the grandchild stay.",
 )
+claim(
+    ["child", "grandchild"] in similar[["a", "b"]].to_numpy().tolist(),
+    "the grandchild is similar to the child, which was dropped.",
+)
 table(
     similar.set_axis(["Sequence", "Similar sequence", "Identity"], axis=1),
     "tab-family-identity",
@@ -777,7 +792,7 @@ table(
 # %% [markdown]
 # The filter keeps the parent and the grandchild. The child, the fragment and the isoform are too like the parent ({numref}`tab-family-identity`), and the peptide is too short. The grandchild survives because its only close relative was already dropped. So the filter removes near-copies, but it does not remove kinship.
 #
-# Aligning every pair would be slow. Like CD-HIT, the library screens pairs by their short words first and aligns only those that share enough, so both can miss a pair near the threshold. Unlike CD-HIT, it follows the shared words across gaps of any length, and so finds a few more relatives. The library's tests run the two on real yeast and human proteins of 100 to 260 residues, and require that they decide alike on at least 99% of them.
+# Aligning every pair would be slow. Like CD-HIT, the library screens pairs by their short words first and aligns only those that share enough, so both can miss a pair near the threshold. A word is three residues here, and it counts if the residues around it often agree as well. At an identity of 40% a word survives intact with probability $0.4^3$, which tells us how many to expect. Each shared word also has a *diagonal*, its position in one sequence minus that in the other, and the alignment is sought only in the band that these diagonals span. Unlike CD-HIT, it follows the shared words across gaps of any length, and so finds a few more relatives. The library's tests run the two on real yeast and human proteins of 100 to 260 residues, and require that they decide alike on at least 99% of them.
 #
 # ## Things to try
 #

@@ -17,6 +17,8 @@
 # **You need** the AUC, precision and cross-validation from the {ref}`evaluation primer <primer-evaluation>`, and the signature product, M1, with its kernel on pairs, from {ref}`Chapter 11 <chapter-11>`. The last section uses logistic regression, which {ref}`Chapter 2 <chapter-2>` derives.
 #
 # **You will be able to** say which measures carry over from a sample to the population, correct a precision for the sampling ratio, explain an AUC below one half, and choose negatives for a test and for a training set.
+#
+# **The modules to open** are `evaluation/sampling.py`, `numbering.py` and `models/degree.py` in `ppilib/interactions`, and `ppilib/metrics/ranking.py`.
 
 # %%
 from itertools import combinations
@@ -47,6 +49,7 @@ from ppilib.plots import (
     agree,
     claim,
     draw_network,
+    draw_precision,
     show,
     slider,
     table,
@@ -91,6 +94,8 @@ agree(
     toy_degrees,
     holds(drawn["balanced"].values).sum(0),
 )
+rows = sorted(toy_negatives.index(tuple(sorted(pair))) for pair in drawn["balanced"].values)
+claim(rows in samples[is_balanced].tolist(), "the library's balanced sample is on our list.")
 
 # %% tags=["hide-input"]
 angles = np.pi / 2 + 2 * np.pi * np.arange(8) / 8
@@ -110,8 +115,43 @@ show(
 # %% [markdown]
 # There are {eval}`len(toy_negatives)` negatives and {eval}`f"{len(samples):,}"` samples of six, of which only {eval}`int(is_balanced.sum())` are balanced. {numref}`fig-two-samples` shows one of each kind, drawn by `sample_negatives`.
 #
-# To draw a random sample, the library numbers the negatives and picks $m$ of the numbers, so it never has to list the pairs. For a balanced sample it writes down each protein $d_i$ times, shuffles the list, and reads it off two at a time. The counts are now right, but a few pairs will be positives, repeats or a protein with itself. It repairs each of them by exchanging ends with another pair, turning $(A,B)$ and $(C,D)$ into $(A,C)$ and $(B,D)$, which changes no count. If the repairs stall on a small network, it searches exhaustively. Every sample that it returns is exactly balanced, though not all balanced samples are exactly equally likely. And sometimes none exists: a hub that interacts with more than half of the other proteins has too few partners left.
+# To draw a random sample, the library numbers the negatives and picks $m$ of the numbers, so it never has to list the pairs. For a balanced sample it writes down each protein $d_i$ times, shuffles the list, and reads it off two at a time. The counts are now right, but a few pairs will be positives, repeats or a protein with itself. It repairs each of them by exchanging ends with another pair, turning $(A,B)$ and $(C,D)$ into $(A,C)$ and $(B,D)$, which changes no count. The other pair is chosen at random, and the exchange is kept unless it makes more faulty pairs than it cures. If the repairs stall on a small network, an *integer program* settles the matter: it has one unknown, 0 or 1, for each negative, and one equation $c_i = d_i$ for each protein. Every sample that it returns is exactly balanced, though not all balanced samples are exactly equally likely. And sometimes none exists: a hub that interacts with more than half of the other proteins has too few partners left.
 #
+# :::{dropdown} How to number the negatives without listing them
+# Count proteins from 0, and order the pairs $i < j$ by their higher member first: $(0,1)$, $(0,2)$, $(1,2)$, $(0,3)$ and so on. The $j$ proteins below $j$ form $j(j-1)/2$ pairs, which all come earlier, so the pair $(i, j)$ has the number
+#
+# $$
+# q = j(j-1)/2 + i .
+# $$ (eq-pair-number)
+#
+# To go back, note that $0 \le i < j$ puts $8q + 1$ at or above $(2j - 1)^2$ and below $(2j + 1)^2$. So $j$ is $(1 + \sqrt{8q + 1})/2$, rounded down, and $i$ is what remains of $q$.
+#
+# Some numbers are *banned*, because they belong to positives. Sort them as $q_0 < q_1 < \dots$. Below $q_t$ lie $t$ banned numbers, and so $q_t - t$ negatives. The negative of *rank* $s$, which has $s$ negatives before it, therefore comes after $q_t$ exactly if $q_t - t \le s$. Its number is its rank plus the banned numbers that it has passed:
+#
+# $$
+# q = s + \#\{\, t : q_t - t \le s \,\} .
+# $$ (eq-skip-banned)
+#
+# That count is one binary search. A random sample is then $m$ different ranks below $n_-$. The folded cell recovers the toy's negatives from their ranks.
+# :::
+
+
+# %% tags=["hide-cell"]
+def positions(pairs):
+    return np.array([sorted(map(letters.index, pair)) for pair in pairs])
+
+
+i, j = positions(toy).T
+banned, ranks = np.sort(j * (j - 1) // 2 + i), np.arange(len(toy_negatives))
+q = ranks + np.searchsorted(banned - np.arange(len(banned)), ranks, side="right")
+j = (1 + np.sqrt(8 * q + 1)) // 2
+agree(
+    "The negatives, from their ranks and as listed",
+    sorted(zip(q - j * (j - 1) // 2, j, strict=True)),
+    positions(toy_negatives),
+)
+
+# %% [markdown]
 # ## Random negatives give an unbiased AUC
 #
 # Fix a predictor, which gives each pair $q$ a score $f(q)$. For a negative $q$, let $u(q)$ be the share of the positives that score higher than $q$, with ties counting half. The AUC is the chance that a positive outscores a negative, so it is simply the mean of $u$ over the negatives. On the population, and on a sample,
@@ -200,6 +240,38 @@ claim(bias < -0.2, "balanced samples give a much lower AUC.")
 # </details>
 
 # %% [markdown]
+# ### The same AUC, from the positives' side
+#
+# A population has millions of negatives and few positives, so the library's `Ranking` keeps only two counts for each positive $t$: how many negatives score *above* it, and how many are *tied* with it. The AUC is the share of the $n_+ n_-$ comparisons that the positive wins. In {eq}`eq-pair-auc` we added up the wins negative by negative. Adding up the losses positive by positive gives
+#
+# $$
+# \begin{aligned}
+# &\mathrm{AUC} = \\
+# &\quad 1 - \frac{1}{n_+} \sum_t \frac{\mathrm{above}_t + \mathrm{tied}_t / 2}{n_-} .
+# \end{aligned}
+# $$ (eq-ranking-auc)
+#
+# The same counts give the precision. With the threshold at the score of $t$, let $\mathrm{TP}_t$ positives reach it. The false positives are the negatives above or tied, so the precision there is
+#
+# $$
+# \frac{\mathrm{TP}_t}{\mathrm{TP}_t + \mathrm{above}_t + \mathrm{tied}_t} ,
+# $$ (eq-ranking-precision)
+#
+# and its mean over the positives is the *average precision*. For the precision among a fixed number of top pairs, a group of ties may straddle the last place. Each positive in it then counts by the share of the group that fits in.
+
+# %%
+above = (negative_scores > positive_scores[:, None]).sum(axis=1)
+tied = (negative_scores == positive_scores[:, None]).sum(axis=1)
+TP = (positive_scores >= positive_scores[:, None]).sum(axis=1)
+
+agree("The AUC from both sides", 1 - np.mean(above + tied / 2) / n_minus, u.mean())
+agree(
+    "The average precision, by hand and from the library",
+    np.mean(TP / (TP + above + tied)),
+    Ranking.from_scores(positive_scores, negative_scores).average_precision,
+)
+
+# %% [markdown]
 # ## Precision does not carry over
 #
 # An unbiased AUC does not make every measure unbiased. Choose a threshold, and suppose that $\mathrm{TP}$ positives and $\mathrm{FP}$ sampled negatives score above it. We kept all the positives but only the share $m/n_-$ of the negatives, so each false positive in a random sample stands for $\rho = n_-/m$ of them in the population. The precision on the sample is $p_S = \mathrm{TP}/(\mathrm{TP} + \mathrm{FP})$, and we estimate the precision $p$ on the population as $\mathrm{TP}/(\mathrm{TP} + \rho\,\mathrm{FP})$. Dividing above and below by $\mathrm{TP} + \mathrm{FP}$ gives
@@ -220,7 +292,7 @@ HUBBINESS = 1.0  # the standard deviation of the logarithms of the propensities
 SAMPLED_PER_POSITIVE = 1
 
 data = make_planted_motifs(600, 1800, hubbiness=HUBBINESS, seed=SEED)
-positives, m1 = data.positives, SignatureProduct(data.sequences, tol=0.01)  # enough for a ranking
+positives, m1 = data.positives, SignatureProduct(data.sequences)
 population = cross_validate_population(m1, positives, keep=200_000, seed=SEED)  # list every pair
 scored = population.pairs
 true_scores, false_scores = (scored.score[scored.label == label].to_numpy() for label in (1, 0))
@@ -248,7 +320,8 @@ claim(
 )
 claim(abs(error[halfway]) < 0.25 * whole.precision[halfway], "the correction repairs it.")
 claim(
-    error[whole.recall < 0.1].abs().max() > 0.3, "the correction fails at the top of the ranking."
+    corrected[0] == 1 and error[whole.recall < 0.1].abs().max() > 0.3,
+    "the correction fails at the top of the ranking.",
 )
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(6.4, 3.1), width_ratios=(2, 3))
@@ -256,10 +329,8 @@ left.hist(random_aucs, bins=15, color=GRAY)
 left.axvline(population.pooled.auc, color=BLUE)
 left.set(xlabel="AUC on a random sample", ylabel="Samples")
 left.locator_params(axis="x", nbins=4)
-right.plot(sampled.recall, sampled.precision, "--", color=RED, label="sample")
-right.plot(sampled.recall, corrected, color=GREEN, linewidth=0.9, label="sample, corrected")
-right.plot(whole.recall, whole.precision, color=BLUE, linewidth=2.4, label="population")
-right.set(xlabel="Recall", ylabel="Precision", ylim=(0, 1.03))
+draw_precision(right, {"population": population.pooled, "sample": random_rankings[0]})
+right.plot(sampled.recall, corrected, color="black", linewidth=0.7, label="sample, corrected")
 right.legend(loc="center")
 show(
     fig,
@@ -306,7 +377,7 @@ degrees = positives.stack().value_counts()
 similarities = np.array(
     [
         subset_similarity(sample_negatives(positives, "random", size=size, seed=rng), positives)
-        for _ in range(100)
+        for _ in range(200)
     ]
 )
 signal, noise = degrees.var(ddof=0) / rho**2, 2 * size / len(degrees)
@@ -315,12 +386,13 @@ predicted_similarity = np.sqrt(signal / (signal + noise))
 balanced = sample_negatives(positives, "balanced", seed=SEED)
 agree("A balanced sample's similarity, and −1", subset_similarity(balanced, positives), -1)
 claim(
-    abs(similarities.mean() - predicted_similarity) < 3 * similarities.std() / np.sqrt(100),
+    abs(similarities.mean() - predicted_similarity) < 3 * similarities.std() / np.sqrt(200),
     "the formula predicts the mean similarity of random samples.",
 )
+claim(np.exp(-noise) < 0.005, "hardly a protein is missing from a random sample.")
 
 # %% [markdown]
-# For our generated network, {eq}`eq-random-similarity` predicts {eval}`f"{predicted_similarity:.3f}"`, and 100 random samples average {eval}`f"{similarities.mean():.3f}"` with a standard deviation of {eval}`f"{similarities.std():.3f}"`. So on this scale an unbiased sample reads 0 and a balanced one $-1$. The paper attributes the value near 0 to proteins that are missing from the sample. But by the Poisson law for such counts, a protein is missing with a probability of about $e^{-2m/n}$, here {eval}`f"{np.exp(-noise):.1%}"`, and the similarity is near 0 all the same (see the {ref}`errata <errata>`).
+# For our generated network, {eq}`eq-random-similarity` predicts {eval}`f"{predicted_similarity:.3f}"`, and 200 random samples average {eval}`f"{similarities.mean():.3f}"` with a standard deviation of {eval}`f"{similarities.std():.3f}"`. So on this scale an unbiased sample reads 0 and a balanced one $-1$. The paper attributes the value near 0 to proteins that are missing from the sample. But by the Poisson law for such counts, a protein is missing with a probability of about $e^{-2m/n}$, here {eval}`f"{np.exp(-noise):.1%}"`, and the similarity is near 0 all the same (see the {ref}`errata <errata>`).
 #
 # ## What can be learned from degrees alone
 #
@@ -381,14 +453,15 @@ agree("The baseline's scores", by_hand, baseline.decision_function(labeled[is_te
 agree(
     "The signed sum of the test scores, and the theorem's", signs[is_test] @ by_hand, -(h**2).sum()
 )
+claim(signs[is_test] @ by_hand < 0, "the test negatives outscore the test positives.")
 
 # %% [markdown]
 # The toy network obeys the theorem. But its first part speaks of mean scores and not of the AUC, and an SVM only resembles the baseline, so we also need an experiment. For that we generate a network with hubs in which the sequences say nothing at all about who binds whom, and cross-validate with more and more folds. The library refuses negatives that were balanced before the split, unless we ask for the leak by name.
 
 # %%
 hubs_only = make_planted_motifs(600, 1800, motif_share=0, hubbiness=HUBBINESS, seed=SEED)
-blind = {"Degree baseline": DegreeBaseline(), "M1": SignatureProduct(hubs_only.sequences, tol=0.1)}
-fold_counts = [2, 3, 5, 10, 20]
+blind = {"Degree baseline": DegreeBaseline(), "M1": SignatureProduct(hubs_only.sequences)}
+fold_counts = [2, 3, 5, 10, 20, 40]
 
 
 def blind_auc(name, negatives, **settings):
@@ -465,7 +538,7 @@ claim([abs(value - 0.5) < 0.03 for value in split_first.values()], "M1 now score
 # A *mixed* sample takes a share of its pairs from a balanced sample and draws the rest at random. We return to the network with binding motifs and move from one end to the other.
 
 # %%
-shares = [0, 0.25, 0.5, 0.75, 1]
+shares = np.arange(11) / 10
 models = {"M1": m1, "Degree baseline": DegreeBaseline()}
 mixed = {s: sample_negatives(positives, "mixed", balanced_share=s, seed=SEED) for s in shares}
 mixed_auc = pd.DataFrame(index=shares)
@@ -502,7 +575,7 @@ def draw_mixture(share):
 
 slider(
     draw_mixture,
-    shares,
+    [0, 0.2, 0.5, 0.8, 1],
     "fig-mixed-sampling",
     label="Balanced share",
     caption="From random to balanced negatives. Left: each dot is a protein, and balancing pulls the dots onto the diagonal. Right: the cross-validated AUC falls away from its value on the population (dotted lines).",
@@ -513,6 +586,7 @@ gaps = mixed_auc - pd.Series(population_auc)
 claim(gaps.loc[0].abs() < 0.025, "at the random end both estimates are close to the population's.")
 claim(gaps.loc[1] < -0.05, "at the balanced end both have dropped.")
 claim(mixed_auc.loc[1, "M1"] > 0.7, "M1 keeps what it owes to the motifs.")
+claim(mixed_auc.loc[1, "Degree baseline"] < 0.2, "the leak takes the baseline far below one half.")
 claim(
     subset_similarity(mixed[0.5], positives) < -0.7,
     "the similarity is far from linear in the share.",

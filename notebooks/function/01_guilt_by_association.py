@@ -195,7 +195,7 @@ show(
 )
 
 # %% [markdown]
-# In {numref}`fig-guilt-toy`, protein 4 has four neighbors. Protein 8 is unknown and does not count, so $C_4 = 3$. Of those three, $N_4 = 2$ take part in repair and $N_4 = 1$ in transport. For all proteins and terms at once, {eq}`eq-counts` is a pair of matrix products. We compute them by hand, and check that the library agrees.
+# In {numref}`fig-guilt-toy`, protein 4 has four neighbors. Protein 8 is unknown and does not count, so $C_4 = 3$. Of those three, $N_4 = 2$ take part in repair and $N_4 = 1$ in transport. For all proteins and terms at once, {eq}`eq-counts` is a pair of matrix products. We compute them by hand, and check that the library, in `ppilib/function/counts.py`, agrees.
 
 # %%
 A = toy.adjacency.toarray().astype(int)
@@ -205,6 +205,7 @@ C_by_hand, N_by_hand = A @ x.any(axis=1), A @ x
 C, N = neighbor_counts(toy, toy_terms)
 agree("C by hand and by the library", C_by_hand, C)
 agree("N by hand and by the library", N_by_hand, N)
+claim(C["4"] == 3, "Protein 4 has three known neighbors.")
 claim(N.loc["4"].tolist() == [2, 1], "Protein 4 has two neighbors in repair and one in transport.")
 table(
     pd.concat(
@@ -238,6 +239,8 @@ table(
 
 # %%
 votes = MajorityVote().fit(toy, toy_terms).predict(by="score")
+largest = N.loc[["4", "8"]].idxmax(axis=1)
+claim(votes["term"].tolist() == largest.tolist(), "The vote names the term with the largest N.")
 table(votes[["protein", "term", "score"]], formats="{:.0f}", index=False)
 
 # %% [markdown]
@@ -256,6 +259,7 @@ network
 graph = network.to_networkx()
 giant = max(nx.connected_components(graph), key=len)
 sizes = labels.sum().sort_values(ascending=False)
+claim(labels.any(axis=1), "Every protein that we call known has a term.")
 claim(degrees.median() == 2, "The median protein has two partners.")
 claim(degrees.idxmax() == "YJR091C", "The largest hub is YJR091C.")
 claim(len(giant) > 0.85 * len(network), "One component holds most of the proteins.")

@@ -228,6 +228,7 @@ agree(
 )
 printed = without_network.subs(a0, share / (1 - share)).subs(share, 0.5)
 print(f"At the printed solution, a share of 0.5 comes back as {printed:.3f}")
+claim(abs(printed - 0.5) > 0.1, "the printed solution does not solve the equation.")
 
 # %% [markdown]
 # With all three parameters free, the unknowns sit inside a different logistic function for each neighborhood. In general there is no closed form, and we must search.
@@ -343,9 +344,11 @@ toy_model = LogisticPotential().fit(toy, toy_terms)
 print("By hand:        ", path[-1].round(4))
 print("By the library: ", toy_model.alpha_.loc["repair"].to_numpy().round(4))
 claim(abs(toy_model.alpha_.loc["repair"] - path[-1]) < 1e-4, "the library finds the same fit.")
-print("Observed totals:", toy_features.T @ active)
-print("Expected totals:", (toy_features.T @ expit(-toy_features @ path[-1])).round(6))
-claim(toy_features.T @ active == [4, 11, 6], "the three totals are 4, 11 and 6.")
+observed, expected = toy_features.T @ active, toy_features.T @ expit(-toy_features @ path[-1])
+print("Observed totals:", observed)
+print("Expected totals:", expected.round(6))
+claim(observed == [4, 11, 6], "the three totals are 4, 11 and 6.")
+claim(np.isclose(expected, observed), "the fitted model expects exactly these totals.")
 claim([path[-1, 0] > 0, 0 < path[-1, 1] < -path[-1, 2]], "the signs are those that we expected.")
 
 
@@ -392,7 +395,7 @@ moments = pd.DataFrame(
 )
 mismatch = (moments["Expected, fitted"] / moments["Observed"] - 1).abs()
 claim(mismatch[:3] < 1e-8, "the fit matches three totals to one part in a hundred million.")
-claim(mismatch["N²"] > 1e-4, "the fit does not match the total of N².")
+claim(mismatch["N²"] > 1e-3, "the fit does not match the total of N².")
 table(
     moments,
     "tab-likelihood-moments",
@@ -424,6 +427,7 @@ ends = {"Library": best, "Newton": newton_path[-1], "Conjugate gradients": searc
 for name, alpha in ends.items():
     print(f"{name:>20}: {alpha.round(4)}")
 claim(np.ptp(list(ends.values()), axis=0) < 1e-3, "all three reach the same parameters.")
+claim(abs(newton_path[-1] - best) < 1e-6, "our Newton's method and the library's end alike.")
 
 # %% tags=["hide-input"]
 paths = {
@@ -436,7 +440,8 @@ excess = {
     name: np.array([loss(a, features, labels) - lowest for a in p]) for name, p in paths.items()
 }
 needed = {name: int((gaps > 1e-6).sum()) for name, gaps in excess.items()}
-claim(needed["Newton"] < needed["Conjugate gradients"], "Newton's method needs the fewest steps.")
+claim(needed["Newton"] <= 6, "Newton's method needs only a few steps.")
+claim(needed["Newton"] < needed["Conjugate gradients"] < 40, "conjugate gradients comes second.")
 claim(excess["Steepest descent"][-1] > 1e-3, "steepest descent is still high after forty steps.")
 curvatures = np.linalg.eigvalsh(features.T * (fitted * (1 - fitted)) @ features)
 
@@ -457,7 +462,15 @@ show(
 # %% [markdown]
 # Newton's method and conjugate gradients reach the same parameters, as {prf:ref}`thm-loss-convex` says they must, but not at the same pace ({numref}`fig-likelihood-optimizers`). The valley is narrow, because the features differ in scale and $N$ grows with $C$. At the minimum, the largest curvature is {eval}`f"{curvatures[-1] / curvatures[0]:,.0f}"` times the smallest. Multiplying by $H^{-1}$ removes that disparity, and close to the minimum each Newton step roughly doubles the number of correct digits. Conjugate gradients earns its place when there are too many parameters to form $H$. A matrix of three rows and three columns is no burden.
 #
-# The library adds two things to our function. Far from the minimum a full Newton step can overshoot, so it halves a step until the loss falls. And it pools the proteins into the cells of the glyph plot. If cell number $k$ holds $n_k$ proteins of which $s_k$ are active, they all share one potential $u_k$. Their $U$ add up to $s_k u_k$, and each has the same $Z$, so {eq}`eq-loss` becomes
+# ### What the library adds
+#
+# The module to open is `ppilib/function/logistic.py`, which adds three things to our function, and a penalty that we meet at the end of the chapter.
+#
+# **It halves a step** until the loss falls, because far from the minimum a full Newton step can overshoot.
+#
+# **It knows when to stop.** On a quadratic loss, the step $\delta = -H^{-1} \nabla L$ changes $L$ by $\delta^\top \nabla L + \frac12 \delta^\top H \delta = \frac12 \delta^\top \nabla L$. When that expected fall is negligible, the search is over.
+#
+# **It pools** the proteins into the cells of the glyph plot. If cell number $k$ holds $n_k$ proteins of which $s_k$ are active, they all share one potential $u_k$. Their $U$ add up to $s_k u_k$, and each has the same $Z$, so {eq}`eq-loss` becomes
 #
 # $$
 # \begin{aligned}
@@ -465,6 +478,15 @@ show(
 # & + \sum_k n_k \ln (1 + e^{-u_k}) .
 # \end{aligned}
 # $$ (eq-pooled-loss)
+#
+# The proteins of a cell also share their features $\phi_k$, mean $\langle x \rangle_k$ and variance $v_k$. So {eq}`eq-gradient` and {eq}`eq-hessian` become
+#
+# $$
+# \begin{aligned}
+# \nabla L &= \sum_k \bigl( s_k - n_k \langle x \rangle_k \bigr)\, \phi_k , \\
+# H &= \sum_k n_k v_k \, \phi_k \phi_k^\top .
+# \end{aligned}
+# $$ (eq-pooled-gradient)
 #
 # Here that replaces {eval}`f"{len(features):,}"` proteins by {eval}`len(np.unique(features, axis=0))` cells, with no approximation.
 #
@@ -498,7 +520,7 @@ claim(np.abs(theirs - best) < 1e-5, "logistic regression finds our parameters.")
 # \phi = (1,\; C,\; N,\; C^2,\; CN,\; N^2)^\top
 # $$ (eq-polynomial-features)
 #
-# and six parameters. The potential $U = \alpha^\top \phi \, x$ is nonlinear in the counts but *still linear in the parameters*, and that is all that {eq}`eq-gradient` and {eq}`eq-hessian` used. The loss remains convex, and each new feature brings one new moment equation.
+# and six parameters. The potential $U = \alpha^\top \phi \, x$ is nonlinear in the counts but *still linear in the parameters*, and that is all that {eq}`eq-gradient` and {eq}`eq-hessian` used. The loss remains convex, and each new feature brings one new moment equation. The same goes for a separate $C$ and $N$ in each *shell*, the proteins that lie exactly one, two or more edges away. That is the library's setting `order`, which {ref}`Chapter 5 <chapter-5>` tries.
 
 # %%
 quadratic = LogisticPotential(degree=2).fit(network, annotations)
@@ -510,7 +532,10 @@ def six_features(C, N):
 
 wide = six_features(features[:, 1], features[:, 2])
 wide_best = quadratic.alpha_.loc[term].to_numpy()
-agree("Six moments", wide.T @ quadratic.predict_proba()[term], wide.T @ labels, tolerance=1e-3)
+observed, expected = wide.T @ labels, wide.T @ quadratic.predict_proba()[term]
+agree("Six moments", expected, observed, tolerance=1e-3)
+claim(abs(expected / observed - 1) < 1e-8, "the fit matches all six moments as closely as three.")
+claim(loss(wide_best, wide, labels) < lowest, "the quadratic potential has the lower loss.")
 same_call = np.mean((wide @ wide_best < 0) == (features @ best < 0))
 claim(same_call > 0.95, "the two potentials make nearly the same calls on the network.")
 
@@ -552,6 +577,7 @@ claim(
     gains[0] < 10 < gains[1],
     "the quadratic gains little on the network, and much on clusters.",
 )
+claim(0 < np.mean(features[:, 1] > 30) < 0.05, "a few hubs lie beyond the axes.")
 show(
     fig,
     "fig-likelihood-polynomial",
@@ -606,7 +632,7 @@ show(
 # L(\alpha) + \frac{\varepsilon}{2} \, \lVert \alpha - \alpha^{(0)} \rVert^2 ,
 # $$ (eq-penalized-loss)
 #
-# where $\alpha^{(0)}$ is the fit that ignores the network, {eq}`eq-closed-form`, and $\varepsilon > 0$ is the setting `penalty`. The sum is strictly convex and grows in every direction, so it has exactly one minimum. This needs $0 < \bar x < 1$, or $\alpha^{(0)}$ itself is infinite. For a term that all known proteins have, or none, the library adds one imaginary protein that is half active when it computes $\alpha^{(0)}$.
+# where $\alpha^{(0)}$ is the fit that ignores the network, {eq}`eq-closed-form`, and $\varepsilon > 0$ is the setting `penalty`. (An exercise works out what it adds to the gradient and the Hessian.) The sum is strictly convex and grows in every direction, so it has exactly one minimum. This needs $0 < \bar x < 1$, or $\alpha^{(0)}$ itself is infinite. For a term that all known proteins have, or none, the library adds one imaginary protein that is half active when it computes $\alpha^{(0)}$.
 
 # %%
 clean = toy.proteins.isin(list("abc"))

@@ -217,7 +217,8 @@ rates = rng.uniform(0.01, 0.99, (3, 10_000))
 C = rng.integers(0, 30, 10_000)
 N = rng.integers(0, C + 1)
 a0, a1, a2 = alpha_from_rates(*rates)
-agree("The two probabilities", bayes(*rates, C, N), expit(-(a0 + a1 * C + a2 * N)))
+by_potential = expit(-(a0 + a1 * C + a2 * N))
+agree("The two probabilities", bayes(*rates, C, N), by_potential, tolerance=5e-13)
 
 # %% [markdown]
 # What is left is rounding error.
@@ -236,7 +237,16 @@ agree("The two probabilities", bayes(*rates, C, N), expit(-(a0 + a1 * C + a2 * N
 # \end{aligned}
 # $$ (eq-joint-likelihood)
 #
-# where each sum runs over the proteins with that label. Every parameter $p$ appears in just two sums, which have the form $s \ln p + t \ln (1 - p)$ for some numbers $s$ of successes and $t$ of failures. The derivative $s / p - t / (1 - p)$ is zero at $p = s / (s + t)$. The estimates are therefore plain frequencies. The estimate of $\bar x$ is the share of active proteins, and those of $p_1$ and $p_0$ are the shares of active neighbors around active and around inactive proteins, as in {eq}`eq-enrichment`.
+# where each sum runs over the proteins with that label. Every parameter $p$ appears in just two sums, which have the form $s \ln p + t \ln (1 - p)$ for some numbers $s$ of successes and $t$ of failures. The derivative $s / p - t / (1 - p)$ is zero at $p = s / (s + t)$. The estimates are therefore plain frequencies. The estimate of $\bar x$ is the share of active proteins, and those of $p_1$ and $p_0$ are the shares of active neighbors around active and around inactive proteins, as in {eq}`eq-enrichment`:
+#
+# $$
+# \begin{aligned}
+# p_1 &= \frac{\sum_{\text{active}} N_i}{\sum_{\text{active}} C_i} , \\
+# p_0 &= \frac{\sum_{\text{inactive}} N_i}{\sum_{\text{inactive}} C_i} .
+# \end{aligned}
+# $$ (eq-binomial-rates)
+#
+# The module to open is `ppilib/function/binomial.py`, which is little more than these frequencies and {eq}`eq-binomial-alpha`, and which reports $\bar x$ as the `prior`.
 #
 # Like the product of Chapter 2, this one is not the probability of the network's labels: it uses every edge twice, once from each end. It is a pseudo-likelihood too.
 #
@@ -288,14 +298,14 @@ def both_fits(network, annotations):
 
 
 toy_fits = both_fits(toy, toy_terms)
-agree("Counting, by hand and by the library", by_hand, toy_fits.loc["Counting"])
+agree("Counting, by hand and by the library", by_hand, toy_fits.loc["Counting"], tolerance=1e-12)
 claim(toy_fits.diff().abs().max(axis=None) > 1, "maximum likelihood gives other parameters.")
 table(toy_fits, "tab-binomial-toy", caption="Two fits of one potential to the same ten proteins.")
 
 # %% [markdown]
 # The library's `BinomialNeighborhood` agrees with our hand calculation, and maximum likelihood does not ({numref}`tab-binomial-toy`). Neither is in error. They answer different questions. Counting maximizes the *joint* criterion {eq}`eq-joint-likelihood` of labels and counts, and so tries to explain the neighborhoods too. The method of Chapter 2, which like the paper we simply call maximum likelihood, maximizes the *conditional* criterion {eq}`eq-likelihood` of the labels alone. In machine learning the first kind of model is called *generative* and the second *discriminative*, and this particular pair is known as naive Bayes and logistic regression.
 #
-# One practical matter remains. If no two proteins with a rare term happen to interact, the count gives $p_1 = 0$, and {eq}`eq-binomial-alpha` is infinite. This is the counting model's version of separation. When a frequency would be exactly 0 or 1, the library adds one imaginary neighbor that is active to the extent $\bar x$. It leaves all other frequencies as they are.
+# One practical matter remains. If no two proteins with a rare term happen to interact, the count gives $p_1 = 0$, and {eq}`eq-binomial-alpha` is infinite. This is the counting model's version of separation. When a frequency would be exactly 0 or 1, the library adds one imaginary neighbor that is active to the extent $\bar x$ (or, for $\bar x$ itself, one protein that is half active). It leaves all other frequencies as they are.
 #
 # ## When counting equals maximum likelihood
 #
@@ -343,7 +353,7 @@ fits = np.array(
 )
 errors = np.median(np.linalg.norm(fits - true_alpha, axis=-1), axis=1)  # sizes by methods
 gaps = np.median(np.linalg.norm(fits[:, :, 0] - fits[:, :, 1], axis=-1), axis=1)
-claim([gaps[-1] < gaps[0] / 4, *(errors[-1] < errors[0] / 4)], "both fits approach the truth.")
+claim([gaps[-1] < gaps[0] / 5, *(errors[-1] < errors[0] / 5)], "both fits approach the truth.")
 claim(errors[:, 0] < errors[:, 1], "counting is closer at every size.")
 
 fig, ax = plt.subplots(figsize=(5.4, 3.1))
@@ -429,13 +439,13 @@ show(
 # *Counting* sees the numerator and denominator of each frequency grow by the same factor. It returns the same $\bar x$, $p_0$ and $p_1$, and so the same $\alpha$. Applied to counts that are $r$ times as large, that raises the evidence in {eq}`eq-binomial-odds` to the power $r$. Evidence worth a factor of 4 is taken for a factor of 64 when $r = 3$.
 
 # %%
-original = independent_network(500, SEED)
+original = independent_network(1000, SEED)
 tripled = with_copies(*original, r=3)
 before, after = both_fits(*original), both_fits(*tripled)
 agree("Counting keeps its parameters", after.loc["Counting"], before.loc["Counting"])
 thirds = before.loc["Maximum likelihood"] / [1, 3, 3]
 agree(
-    "Maximum likelihood divides its slopes", after.loc["Maximum likelihood"], thirds, tolerance=1e-4
+    "Maximum likelihood divides its slopes", after.loc["Maximum likelihood"], thirds, tolerance=1e-5
 )
 
 
@@ -452,7 +462,9 @@ comparison["Mean loss"] = losses = [
     for data in (original, tripled)
     for model in (BinomialNeighborhood(), LogisticPotential())
 ]
-claim(losses[2] > 1.3 * losses[0], "counting pays for the copies with a much higher loss.")
+agree("Maximum likelihood keeps its loss", losses[1], losses[3], tolerance=1e-6)
+claim(abs(losses[0] - losses[1]) < 0.01, "without copies, the two fits are about as good.")
+claim(losses[2] > 1.5 * losses[0], "counting pays for the copies with a much higher loss.")
 table(
     comparison,
     "tab-binomial-copies",
@@ -525,7 +537,7 @@ def draw(rho):
         ylabel=r"$p(N \mid C, x)$",
         ylim=(0, 0.8),
         xticks=range(9),
-        title=rf"Neighbors, $\rho = {rho:.1f}$",
+        title=rf"Neighbors, $\rho = {rho:.2f}$",
     )
     left.legend(loc="upper right")
     right.plot(N[eight], (active / (active + inactive))[eight], "ko", label="Truth", zorder=3)
@@ -543,7 +555,7 @@ def draw(rho):
     return fig
 
 
-correlations = [0, 0.1, 0.2, 0.3, 0.5]
+correlations = np.linspace(0, 0.5, 11).round(2)
 slider(
     draw,
     correlations,
@@ -551,7 +563,7 @@ slider(
     label="Correlation between neighbors, ρ",
     caption=r"Clustered neighbors, for a protein with $C = 8$. Left: as the correlation $\rho$ grows, the counts spread out beyond what the binomial model allows. Right: the true probability flattens. Maximum likelihood follows it roughly, and counting does not move.",
     alt="Bars of the neighbor count for active and inactive proteins, beside three curves of probability against the count. With correlated neighbors the counting curve is much steeper than the truth.",
-    start=3,
+    start=6,
 )
 
 # %% [markdown]
@@ -585,6 +597,7 @@ columns = [
     "Errors, ML",
 ]
 summary = pd.DataFrame(rows, columns).T.rename_axis(r"$\rho$")
+agree("The excess losses without clustering, and 0", summary.loc[0.0, columns[1:3]], 0)
 strong = summary.loc[0.3]
 claim(summary[columns[0]].is_monotonic_increasing, "the fitted curve flattens as ρ grows.")
 claim(strong[columns[1]] > 5 * strong[columns[2]] > 0.01, "counting has far more excess loss.")

@@ -38,6 +38,7 @@ import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
+import seaborn as sns
 import sympy
 from scipy.optimize import root
 from scipy.special import comb, entr, expit, logsumexp, softmax
@@ -244,7 +245,20 @@ agree("By hand and by the library", marginals, field.exact().marginals)
 # Known labels do not change the kind of problem. We *clamp* them, which means that we sum only over
 # the labelings that agree with them. If $x_j$ is clamped to 1, the edge's cost $\eta_2 x_i x_j$ becomes
 # $\eta_2 x_i$, which simply adds $\eta_2$ to $h_i$. If it is clamped to 0, that cost vanishes. What
-# remains is a field on the unknown proteins.
+# remains is a field on the unknown proteins, with
+#
+# $$
+# \begin{aligned}
+# h_i = {} & \eta_0 + \eta_1 C_i \\
+# & + \eta_2 \sum_{j \text{ known}} A_{ij}\, x_j .
+# \end{aligned}
+# $$ (eq-clamped-field)
+#
+# The known proteins' own energy, that of their labels with all unknown proteins inactive, is the same in
+# every labeling. It cancels from the marginals, and has only to be added back where we want $U$ or $-\ln Z$.
+#
+# The module to open is `ppilib/function/ising.py`, which clamps in this way, and hands the remaining $A$, $h$ and
+# $\eta_2$ to one of the four methods of this chapter, each a file in the folder `inference` beside it.
 #
 # ## Entropy and free energy
 #
@@ -589,7 +603,7 @@ influence = pd.DataFrame(
     }
 ).loc[["B", "D", "E", "G", "H"]]
 distant = influence[influence["Distance"] > 1]
-claim(distant["One update"].abs() < 1e-12, "one update reaches only the neighbors.")
+claim(distant["One update"] == 0, "one update reaches only the neighbors.")
 claim(distant["Fixed point"] > 1e-4, "at the fixed point, distant proteins move too.")
 
 table(
@@ -800,10 +814,14 @@ table(
 # distributed as $p$ before such a step, it still is afterward, because the rest keeps its distribution and
 # $x_i$ is drawn correctly given the rest. As every labeling can be reached from every other, the chain of
 # labelings forgets its start in the long run. This is *Gibbs sampling*. It also estimates the marginals: we
-# count how often each protein is active along the chain. The library's `chain` is the same loop, compiled.
+# count how often each protein is active along the chain.
+#
+# The library's `chain` is the same loop, compiled, with two refinements to the count. It leaves out the first
+# tenth of the sweeps, which still remember the start. And in place of each label it adds up the probability
+# with which that label was drawn, which has the same mean and less noise.
 
 # %%
-SWEEPS = 5000
+SWEEPS = 10_000
 
 h = eta[0] + eta[1] * C
 rng, x, times_active = np.random.default_rng(SEED), np.zeros(n, dtype=bool), np.zeros(n)
@@ -813,7 +831,7 @@ for _ in range(SWEEPS):
     times_active += x
 print("Sampled:", (times_active / SWEEPS).round(3))
 print("Exact:  ", marginals.round(3))
-claim(abs(times_active / SWEEPS - marginals) < 0.04, "the sampler agrees with the enumeration.")
+claim(abs(times_active / SWEEPS - marginals) < 0.03, "the sampler agrees with the enumeration.")
 
 claim(abs(field.gibbs(10_000, SEED).marginals - marginals) < 0.03, "so does the library's sampler.")
 
@@ -828,22 +846,27 @@ agree("The last labeling, by hand and by the library", x, twin)
 # %%
 PLANTED = np.array([1.0, 0.25, -0.8])
 
-large = Network.from_edges(pd.DataFrame(rng.integers(20_000, size=(80_000, 2)).astype(str)))
-links, degrees = large.binary, large.degrees.to_numpy()
-sample = np.zeros(len(large), dtype=bool)
-chain(links, PLANTED[0] + PLANTED[1] * degrees, PLANTED[2], sample, 100, rng)
-# The second column tells the models that the inactive proteins are known too.
-drawn = pd.DataFrame({"term": sample, "other": ~sample}, large.proteins)
 
-fits = {
-    "Planted": PLANTED,
-    "Pseudo-likelihood": LogisticPotential().fit(large, drawn).alpha_.loc["term"].to_numpy(),
-    "Binomial": BinomialNeighborhood().fit(large, drawn).alpha_.loc["term"].to_numpy(),
-}
-fits = pd.DataFrame(fits, ETAS).T
-misses = np.abs(fits - PLANTED)
-claim(misses.loc["Pseudo-likelihood"] < 0.2, "pseudo-likelihood lands near the truth.")
-claim(misses.iloc[2, 2] < 0.2 < misses.iloc[2, 0], "the binomial model finds η2, and misses η0.")
+def plant_and_fit(network, eta, rng):
+    """Return a labeling drawn from the field, as annotations, and a table of two fits to it."""
+    x = np.zeros(len(network), dtype=bool)
+    chain(network.binary, eta[0] + eta[1] * network.degrees.to_numpy(), eta[2], x, 100, rng)
+    # The second column tells the models that the inactive proteins are known too.
+    drawn = pd.DataFrame({"term": x, "other": ~x}, network.proteins)
+    fitted, counted = (
+        model.fit(network, drawn).alpha_.loc["term"].to_numpy()
+        for model in (LogisticPotential(), BinomialNeighborhood())
+    )
+    claim(abs(fitted - eta) < 0.2, "pseudo-likelihood lands near the truth.")
+    claim(abs(np.array([fitted[2], counted[2]]) - eta[2]) < 0.1, "both fits find the coupling.")
+    claim(abs(counted - eta)[:2] > 2 * abs(fitted - eta)[:2], "counting misses η0 and η1.")
+    fits = {"Planted": eta, "Pseudo-likelihood": fitted, "Binomial": counted}
+    return drawn, pd.DataFrame(fits, ETAS).T
+
+
+large = Network.from_edges(pd.DataFrame(rng.integers(20_000, size=(80_000, 2)).astype(str)))
+drawn, fits = plant_and_fit(large, PLANTED, rng)
+links, degrees, sample = large.binary, large.degrees.to_numpy(), drawn["term"].to_numpy()
 claim(
     np.corrcoef(sample, degrees)[0, 1] < -0.05,
     "proteins with more neighbors are less often active.",
@@ -861,6 +884,17 @@ table(
 # independent, as that model assumes. It misses $\eta_0$ and $\eta_1$, because it also assumes that the
 # degree says nothing about the label, and in this field proteins with more neighbors are less often active.
 # The three approaches share one form, but need not agree on the numbers.
+
+# %% tags=["hide-cell"]
+sparser = Network.from_networkx(nx.gnm_random_graph(5000, 10_000, seed=SEED))
+second, fits = plant_and_fit(sparser, np.array([1.0, 0.3, -1.0]), np.random.default_rng(SEED))
+claim(np.corrcoef(second["term"], sparser.degrees)[0, 1] > 0.05, "here hubs are more often active.")
+table(fits, formats="{:.2f}")
+
+# %% [markdown]
+# :::{dropdown} The same holds where hubs are more often active
+# The folded cell above plants another field, on 5,000 proteins with four neighbors each on average. There, proteins with more neighbors are *more* often active. Again both fits find the coupling, and the binomial model misses the other two parameters.
+# :::
 
 # %% tags=["hide-input"]
 toy = "toy and generated networks"
@@ -1141,11 +1175,12 @@ table(
 # F_{\text{Bethe}} = {} & \langle U \rangle - \sum_{\{i,j\} \in E} S_{ij} \\
 # & + \sum_i (C_i - 1)\, S_i .
 # \end{aligned}
-# $$
+# $$ (eq-bethe)
 #
 # On a network with cycles we iterate {eq}`eq-message` all the same, and call this expression the
 # *Bethe free energy*. It is then an approximation and, unlike $F[q]$, not a guaranteed bound. Nor
-# need the iteration converge.
+# need the iteration converge. Against oscillation the library *damps* it: each message moves only part of the
+# way to its new value, which changes no fixed point.
 
 # %%
 mu = np.zeros((n, n))  # mu[j, i] is the message from j to i
@@ -1165,7 +1200,7 @@ print(f"The Bethe free energy: {bethe:.6f} by hand, {library.free_energy:.6f} by
 claim(abs(library.marginals - beliefs) < 1e-6, "the library finds the same marginals.")
 claim(np.isclose(library.free_energy, bethe), "the library finds the same Bethe free energy.")
 errors = [np.abs(estimate - marginals).max() for estimate in (m, beliefs)]
-claim([errors[1] < errors[0], abs(bethe - F) < divergence], "both errors fall.")
+claim([errors[1] < errors[0] / 3, abs(bethe - F) < divergence / 3], "both errors fall steeply.")
 
 # %% [markdown]
 # Although our example has triangles, the largest error in a marginal falls from
@@ -1185,8 +1220,8 @@ TILT = 0.1
 
 # %% tags=["hide-input"]
 shapes = {
-    "Tree": (Network.from_networkx(nx.balanced_tree(2, 3)), np.linspace(0, 2.4, 17)),
-    "Clique": (Network.from_networkx(nx.complete_graph(15)), np.linspace(0, 0.48, 17)),
+    "Tree": (Network.from_networkx(nx.balanced_tree(2, 3)), np.linspace(0, 2.4, 25)),
+    "Clique": (Network.from_networkx(nx.complete_graph(15)), np.linspace(0, 0.48, 25)),
 }
 rows = []
 for shape, (graph, couplings) in shapes.items():
@@ -1204,37 +1239,18 @@ for shape, (graph, couplings) in shapes.items():
             excess = found.free_energy - exact.free_energy
             rows.append((shape, method, g, found.marginals.mean(), excess, found.converged))
 runs = pd.DataFrame(rows, columns=["shape", "method", "g", "active", "excess", "converged"])
-runs = runs.set_index(["shape", "method"]).sort_index(kind="stable")
 
 fig, axes = plt.subplots(2, 2, figsize=(6.4, 4.8), sharex="col", sharey="row")
-lines = {"exact": ("black", "-"), "mean field": (RED, "--"), "belief propagation": (BLUE, ":")}
-for (top, bottom), shape in zip(axes.T, shapes, strict=True):
-    for method, (color, style) in lines.items():
-        run = runs.loc[shape, method]
-        look = {
-            "color": color,
-            "linestyle": style,
-            "linewidth": {"-": 1.1, "--": 1.8, ":": 3}[style],
-        }
-        top.plot(run["g"], run["active"], label=method, **look)
-        bottom.plot(run["g"], run["excess"], **look)
-    run = runs.loc[shape, "Gibbs"]
-    top.plot(
-        "g",
-        "active",
-        "o",
-        data=run[run["converged"]],
-        color=GREEN,
-        markerfacecolor="none",
-        label="Gibbs",
-    )
-    top.plot(
-        "g", "active", "x", data=run[~run["converged"]], color=GREEN, label="Gibbs, not converged"
-    )
-    top.set_title(shape)
-    bottom.set_xlabel("Gain $g$")
-axes[0, 0].set_ylabel("Mean marginal")
-axes[1, 0].set_ylabel("Error in the free energy")
+look = dict.fromkeys(["hue", "style", "size"], "method")
+look |= {"palette": ["black", RED, BLUE], "sizes": [1.1, 1.8, 3], "errorbar": None}
+for (top, bottom), (shape, run) in zip(axes.T, runs.groupby("shape", sort=False), strict=True):
+    for ax, y in ((top, "active"), (bottom, "excess")):
+        sns.lineplot(run.query("method != 'Gibbs'"), x="g", y=y, ax=ax, **look).legend().remove()
+    for converged, marker, label in ((True, "o", "Gibbs"), (False, "x", "Gibbs, not converged")):
+        dots = run[(run["method"] == "Gibbs") & (run["converged"] == converged)]
+        top.plot(dots["g"], dots["active"], marker, color=GREEN, mfc="none", label=label)
+    top.set(title=shape, ylabel="Mean marginal")
+    bottom.set(xlabel="Gain $g$", ylabel="Error in the free energy")
 fig.legend(*axes[0, 1].get_legend_handles_labels(), loc="outside upper center", ncols=3)
 show(
     fig,
@@ -1244,11 +1260,13 @@ show(
 )
 
 # %% tags=["hide-cell"]
+runs = runs.set_index(["shape", "method"]).sort_index(kind="stable")
 last = runs.groupby(level=[0, 1]).last()
 error_on_tree = runs.loc["Tree", "belief propagation"]["excess"]
-agree("The Bethe free energy on a tree, less the exact one", error_on_tree, 0, tolerance=1e-7)
+agree("The Bethe free energy on a tree, less the exact one", error_on_tree, 0, tolerance=1e-8)
 assert runs.xs("mean field", level=1)["excess"].min() > -1e-12  # the variational bound
 claim(runs.loc["Tree"]["converged"], "every method converges on the tree.")
+claim(runs.drop("Gibbs", level=1)["converged"], "on the clique, all but Gibbs sampling converge.")
 claim(
     not last.at[("Clique", "Gibbs"), "converged"], "Gibbs sampling stops converging on the clique."
 )
@@ -1259,11 +1277,11 @@ claim(
     "belief propagation fails on the clique.",
 )
 for shape in shapes:
-    weak = runs.loc[shape].groupby("method")["active"].nth(1)
+    weak = runs.loc[shape].groupby("method")["active"].nth(2)
     claim(np.ptp(weak) < 0.02, "at weak coupling all methods agree.")
 gibbs, truth = runs.loc["Clique", "Gibbs"], runs.loc["Clique", "exact"]
 strays = np.abs(gibbs["active"].to_numpy() - truth["active"].to_numpy())
-claim(strays[gibbs["converged"]].max() > 0.02, "chains that agree can still stray from the truth.")
+claim(strays[gibbs["converged"]].max() > 0.03, "chains that agree can still stray from the truth.")
 claim(abs(gibbs["active"].iloc[-1] - 0.5) < 0.01, "two stuck chains average one half.")
 one_well = np.log(1 + np.exp(-15 * TILT))
 claim(
@@ -1339,12 +1357,12 @@ def draw_wells(gC):
 
 slider(
     draw_wells,
-    [0, 1, 2, 2.5, 3, 4],
+    [0, 0.5, 1, 1.5, 1.75, 2, 2.25, 2.5, 2.75, 3, 3.25, 3.5, 4],
     "fig-two-wells",
     label="Gain times degree, gC",
     caption="A clique of 15 proteins. Left: the mean-field free energy, with dots at its minima. Right: the distribution of the number of active proteins, exactly and by mean field.",
     alt="As the gain grows, the free-energy curve changes from one well to two. The exact distribution gets two peaks, and mean field covers only one.",
-    start=4,
+    start=9,
 )
 
 # %% [markdown]
@@ -1384,7 +1402,7 @@ slider(
 # %% [markdown]
 # ## From the field to a predictor
 #
-# `MarkovRandomField` puts the pieces together, for each term. It fits $\eta$ by pseudo-likelihood, clamps
+# `MarkovRandomField`, in `ppilib/function/random_field.py`, puts the pieces together for each term. It fits $\eta$ by pseudo-likelihood, clamps
 # the known proteins, and infers the marginals of the rest. With `refits=0` it deletes the unknown proteins
 # for the fit, and otherwise it samples and refits that many times.
 #
@@ -1403,8 +1421,14 @@ slider(
 # $$ (eq-tempered)
 #
 # Multiplied by $\eta_2$, that is a constant $(1 - \beta) \eta_2 \bar x$, which joins $h_i$, plus $\beta \eta_2 m_j$.
-# So among the unknown proteins this is again a field, with the coupling $\beta \eta_2$, and all three
-# methods of inference apply. At $\beta = 0$ the unknown proteins tell each other nothing. We try
+# So among the unknown proteins this is again a field, with the coupling $\beta \eta_2$. Its external field is
+# the clamped one, {eq}`eq-clamped-field`, plus that constant for each unknown neighbor:
+#
+# $$
+# h_i + (1 - \beta)\, \eta_2\, \bar x \sum_{j \text{ unknown}} A_{ij} .
+# $$ (eq-tempered-field)
+#
+# All three methods of inference apply. At $\beta = 0$ the unknown proteins tell each other nothing. We try
 # $\beta = 1, 1/2, 1/4, 1/8$ and 0, and keep the first that does not flood. We call it a flood if the unknown
 # proteins' mean marginal is more than 1.25 times the term's frequency, and more than 1.25 times what it is at
 # $\beta = 0$. (The factor is our choice, made on generated and yeast networks.) It would be tempting to choose

@@ -10,7 +10,7 @@ from ppilib.interactions import (
     SequencePredictor,
     sample_negatives,
 )
-from ppilib.interactions.models.sequence_model import shared_store
+from ppilib.interactions.sequences.store import shared_store
 
 
 def generated(n_proteins: int, n_positives: int) -> tuple[dict[str, str], pd.DataFrame, np.ndarray]:

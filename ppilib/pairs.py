@@ -63,6 +63,12 @@ def occurrences(ends: np.ndarray, n_proteins: int) -> np.ndarray:
     return np.bincount(ends.ravel(), minlength=n_proteins)
 
 
+def renumber(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct positions, and each position's place among them."""
+    occurs = np.bincount(positions.ravel()) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[positions]
+
+
 def pair_keys(positions: np.ndarray, n_proteins: int) -> np.ndarray:
     """Return one integer per pair of positions, the same for both orders."""
     first, second = positions.astype(np.int64, copy=False).T

@@ -53,6 +53,6 @@ def test_whatever_the_library_or_a_chapter_imports_is_declared():
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    heavy = ("numba", "matplotlib", "sphinx", "nbformat", "torch")
+    heavy = ("numba", "matplotlib", "sphinx", "nbformat", "nbclient", "jupytext", "torch")
     script = f"import sys, ppilib; print([m for m in {heavy} if m in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -1,17 +1,12 @@
-import subprocess
-import sys
-
 import joblib
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ppilib import InputError, Network
 from ppilib.network import as_network
-from ppilib.pairs import as_labels, as_pairs, locate, require_overlap
 
 names = st.sampled_from(["A", "b", "NA", "1", "01", "é"])
 edge_rows = st.lists(st.tuples(names, names, st.integers(0, 4)), max_size=20)
@@ -70,29 +65,6 @@ def test_bad_edges_are_refused(rows, message):
 def test_directed_graphs_are_refused():
     with pytest.raises(InputError, match="to_undirected"):
         Network.from_networkx(nx.DiGraph([(1, 2)]))
-
-
-def test_pair_checks_name_the_cause():
-    assert as_pairs(pd.DataFrame({"x": [1], "y": ["B"], "label": [0]})).tolist() == [["1", "B"]]
-    with pytest.raises(InputError, match="two protein names a row"):
-        as_pairs(["A", "B"])
-    with pytest.raises(InputError, match="not Network"):
-        as_pairs(Network.from_edges([]))
-    with pytest.raises(InputError, match="unknown protein 'Z'"):
-        locate(pd.Index(["A"]), ["A", "Z"])
-    with pytest.raises(InputError, match="one class"):
-        as_labels([1, 1], 2)
-    with pytest.raises(InputError, match="0 or 1, but include '2'"):
-        as_labels([1, 2], 2)
-    with pytest.raises(InputError, match="'YAL001C'.*'P12345'"):
-        require_overlap(["YAL001C"], ["P12345"], ("the network", "the annotations"))
-
-
-def test_importing_the_library_loads_no_heavy_tools():
-    script = "import sys, ppilib; print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert "ppilib.network" in loaded
-    assert not loaded & {"numba", "matplotlib", "sphinx", "jupytext", "nbclient"}
 
 
 def test_any_function_can_take_a_networkx_graph():

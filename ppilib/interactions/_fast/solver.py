@@ -7,7 +7,6 @@ precision, as in libsvm's cache.
 
 import numba
 import numpy as np
-from scipy import sparse
 
 #: How many dual variables are optimized together, and how many terms are summed in one pass.
 BATCH = 64
@@ -52,9 +51,6 @@ def expansion(
     k: np.ndarray, ends: np.ndarray, support: np.ndarray, weights: np.ndarray, *, join: Join
 ) -> np.ndarray:
     """Return K·weights, for `support` pairs of rows of k and `ends` of columns of k."""
-    if join[0] == 0:
-        W = sparse.csr_array((weights.astype(np.float32), support.T), shape=(len(k), len(k)))
-        return _row_products(((W + W.T) @ k).T.copy(), k.T.copy(), ends)
     sums, tile = np.zeros(len(ends)), np.empty((k.shape[1], 2 * BATCH), np.float32)
     for start in range(0, len(weights), BATCH):
         _fill(tile, k, support[start : start + BATCH])
@@ -62,14 +58,9 @@ def expansion(
     return sums
 
 
-@numba.njit(cache=True, nogil=True)
-def submatrix(k: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Return ``k[rows][:, columns]``, several times as fast as NumPy."""
-    result = np.empty((len(rows), len(columns)), k.dtype)
-    for i, row in enumerate(rows):
-        for j in range(len(columns)):
-            result[i, j] = k[row, columns[j]]
-    return result
+def product_entries(left: np.ndarray, right: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Return the entries (A, B) of ``left.T @ right`` that `ends` lists, and compute no others."""
+    return _row_products(left.T.copy(), right.T.copy(), ends)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -174,12 +165,11 @@ def _squared(value: float, gamma: float) -> float:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=_REORDER)
-def _row_products(kW: np.ndarray, k: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Return the wanted entries of k·W·k, :eq:`eq-kwk`."""
+def _row_products(left: np.ndarray, right: np.ndarray, ends: np.ndarray) -> np.ndarray:
     sums = np.empty(len(ends))
     for t in range(len(ends)):
-        left, right, total = kW[ends[t, 0]], k[ends[t, 1]], np.float32(0)
-        for c in range(len(left)):
-            total += left[c] * right[c]
+        first, second, total = left[ends[t, 0]], right[ends[t, 1]], np.float32(0)
+        for c in range(len(first)):
+            total += first[c] * second[c]
         sums[t] = total
     return sums

@@ -1,4 +1,4 @@
-"""The comparison of every window with every other, by running sums along diagonals."""
+"""Running sums along diagonals, whose plain form is `sequences.windows.matching_windows`."""
 
 import numpy as np
 from numba import njit

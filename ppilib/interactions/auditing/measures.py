@@ -1,14 +1,12 @@
 """Measure what can make a benchmark of protein pairs flatter a model."""
 
 from collections.abc import Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ppilib.checks import require_within
-from ppilib.errors import InputError
 from ppilib.interactions.auditing.negatives import judge_negatives
 from ppilib.interactions.auditing.report import Audit
 from ppilib.interactions.auditing.rows import benchmark_rows, row_defects
@@ -55,8 +53,7 @@ def audit(
     >>> counts["shared_pairs"], counts["c1"], counts["c2"], counts["c3"]
     (1, 1, 1, 0)
     """
-    if not (isinstance(prevalence, Real) and 0 < prevalence < 1):
-        raise InputError(f"prevalence must lie between 0 and 1, not {prevalence!r}")
+    require_within("prevalence", prevalence, 0, 1, "neither")
     require_within("identity", identity, 0.4, 1)
     rows = benchmark_rows(train, test)
     proteins, ends = encode_pairs(rows[["a", "b"]])

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from ppilib.checks import as_numbers, require_count
 from ppilib.errors import InputError, some
@@ -18,6 +17,7 @@ from ppilib.interactions.evaluation.splits import CLASSES, pair_classes
 from ppilib.interactions.models.degree import DegreeBaseline
 from ppilib.interactions.models.paths import PathCount
 from ppilib.interactions.models.sequence_predictor import SequencePredictor
+from ppilib.loops import progress
 from ppilib.metrics import PairIntervals, pair_intervals
 from ppilib.pairs import Pairs, as_pairs, encode_pairs, pair_keys
 
@@ -83,9 +83,8 @@ def compare(
 
     measurer = _Measurer(testing, columns, prevalence=prevalence, draws=draws, seed=seed)
     classes = pair_classes(training, testing)
-    subsets = {ALL: np.ones(len(testing), bool)} | {
-        c: classes == c for c in CLASSES if c in classes
-    }
+    subsets = {ALL: np.ones(len(testing), bool)}
+    subsets |= {c: classes == c for c in CLASSES if c in classes}
     rivals = [pair for pair in combinations(columns, 2) if pair[0] in scores]
     by_class = measurer.table(subsets, [(name,) for name in columns], ["model"])
     differences = measurer.table(subsets, rivals, ["model", "against"])
@@ -147,7 +146,7 @@ class _Measurer:
         self, subsets: dict[str, np.ndarray], groups: list, levels: list[str]
     ) -> pd.DataFrame:
         """Measure each model, or each pair of models, in each subset of the rows."""
-        work = tqdm([*product(subsets, groups)], "Resampling", leave=False, delay=2, disable=None)
+        work = progress([*product(subsets, groups)], "Resampling")
         found = [[name, *group, *self._measure(group, subsets[name])] for name, group in work]
         values = [f"{measure}{end}" for measure in MEASURES for end in ("", "_low", "_high")]
         keys = ["class", *levels]

@@ -1,6 +1,5 @@
 """Dealing pairs into folds, and fitting and scoring a model on each."""
 
-import multiprocessing
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,13 +9,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
-from tqdm import tqdm
 
 from ppilib.cache import cached
 from ppilib.checks import require_count
 from ppilib.errors import InputError
 from ppilib.interactions.evaluation.sampling import draw_negatives, share_of
 from ppilib.interactions.numbering import numbered_pairs, numbers_outside
+from ppilib.loops import progress
 from ppilib.metrics import FoldResults, Ranking, deal_folds
 from ppilib.pair_model import PairModel
 from ppilib.pairs import pair_table
@@ -86,10 +85,8 @@ class Protocol:
         for fold in range(self.folds):
             known, hidden = positives[positive_fold != fold], positives[positive_fold == fold]
             if not isinstance(tested, str):
-                yield (
-                    (known, tested[negative_fold != fold]),
-                    (hidden, tested[negative_fold == fold]),
-                )
+                is_held = negative_fold == fold
+                yield (known, tested[~is_held]), (hidden, tested[is_held])
                 continue
             if tested == "all":
                 held = numbers_outside(positives, np.flatnonzero(negative_fold == fold))
@@ -135,11 +132,8 @@ def _cross_validate(
         delayed(_fold)(model, proteins, train, test, keep)
         for train, test in protocol.splits(proteins, positives)
     )
-    quiet = multiprocessing.parent_process() is not None  # in a worker
-    bar = tqdm(
-        jobs, type(model).__name__, protocol.folds, False, unit="fold", delay=2, disable=quiet
-    )
-    positive_scores, negative_scores, listed = zip(*bar, strict=True)
+    results = progress(jobs, type(model).__name__, protocol.folds)
+    positive_scores, negative_scores, listed = zip(*results, strict=True)
     rankings = map(Ranking.from_scores, positive_scores, negative_scores)
     by_fold = [(len(r.scores), r.n_negatives, r.auc, r.average_precision) for r in rankings]
     pairs = pd.concat(table.assign(fold=fold) for fold, table in enumerate(listed))

@@ -28,9 +28,7 @@ def draw_protein_set(positives: Pairs, n_proteins: int, *, seed: int = 0) -> pd.
     """
     proteins, ends = encode_positives(positives)
     ends = numbered_pairs(distinct_numbers(ends))
-    require_count("n_proteins", n_proteins, 2)
-    if n_proteins > (linked := len(np.unique(ends))):
-        raise InputError(f"n_proteins must lie between 2 and {linked:,}, not {n_proteins!r}")
+    require_count("n_proteins", n_proteins, 2, most=len(np.unique(ends)))
     complete_at = as_generator(seed).permutation(len(proteins))[ends].max(axis=1)
     joins_at = np.full(len(proteins), len(proteins))
     np.minimum.at(joins_at, ends.ravel(), complete_at.repeat(2))

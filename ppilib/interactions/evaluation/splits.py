@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import BaseCrossValidator
 
 from ppilib.cache import cached
 from ppilib.checks import require_choice, require_count
 from ppilib.errors import InputError
+from ppilib.graphs import components
 from ppilib.interactions.sequences.encoding import by_name
 from ppilib.interactions.sequences.similarity import similar_pairs
 from ppilib.metrics import deal_groups
@@ -141,6 +140,4 @@ def families(
     sequences = by_name(sequences)
     locate(pd.Index(list(sequences)), proteins, "the sequences")
     similar = cached(similar_pairs)({p: sequences[p] for p in proteins}, identity=identity)
-    a, b = locate(proteins, as_pairs(similar)).T
-    graph = sparse.coo_array((np.ones(len(a)), (a, b)), shape=(len(proteins),) * 2)
-    return connected_components(graph, directed=False)[1]
+    return components(locate(proteins, as_pairs(similar)), len(proteins))

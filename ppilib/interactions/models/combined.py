@@ -1,5 +1,6 @@
 """A predictor of the missing edges of a known network, from its walks and from sequences."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -8,11 +9,11 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, StandardScaler
-from tqdm import tqdm
 
 from ppilib.checks import as_generator, require_choice, require_count
 from ppilib.errors import InputError
-from ppilib.interactions.models.paths import adjacency_matrix, by_source, normalized, renumber
+from ppilib.graphs import adjacency_matrix, normalized
+from ppilib.interactions.models.paths import by_source
 from ppilib.interactions.models.sequence_model import SequenceModel
 from ppilib.interactions.numbering import distinct_numbers, numbered_pairs
 from ppilib.interactions.sequences.encoding import Proteome
@@ -22,6 +23,8 @@ from ppilib.interactions.sequences.profiles import (
     sequence_profiles,
     unit_rows,
 )
+from ppilib.loops import blocks, progress
+from ppilib.pairs import renumber
 
 #: The ingredient that each column of `pair_features` belongs to.
 COLUMNS = ("paths", *["degrees"] * 3, *["triangles"] * 2, "walks", "relatives", "likeness")
@@ -120,8 +123,8 @@ class CombinedPredictor(SequenceModel):
         # An inner fold is a tenth of the positives, and a large network needs fewer than ten.
         n_folds = -(-_INNER_FOLDS * n_examples // len(positives))
         R, kin, profiles, _ = self._from_sequences()
-        blocks, y, linked = [], [], np.unique(self.edges_)
-        for fold in tqdm(range(n_folds), "Inner folds", leave=False, delay=2):
+        parts, y, linked = [], [], np.unique(self.edges_)
+        for fold in progress(range(n_folds), "Inner folds"):
             hidden = np.arange(fold, n_examples, n_folds)
             # Negatives with one source share a fold, and so share their walks.
             examples = np.vstack(
@@ -129,10 +132,10 @@ class CombinedPredictor(SequenceModel):
             )
             network = _with_strangers(np.delete(self.edges_, hidden, axis=0), linked, rng)
             for chosen, block in pair_features(network, examples, R, kin, profiles):
-                blocks.append(block)
+                parts.append(block)
                 y.append(chosen < len(hidden))
 
-        features = np.vstack(blocks)
+        features = np.vstack(parts)
         self.typical_ = np.abs(features).mean(axis=0) + 1e-12
         self.regression_ = make_pipeline(
             MinMaxScaler(clip=True),
@@ -147,10 +150,7 @@ class CombinedPredictor(SequenceModel):
         self, n_proteins: int, positives: np.ndarray, given: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
         """Top up the given negatives. Sources cost time, so keep the pairs of only some."""
-        n_examples, n_pairs = (
-            min(len(positives), _MOST_POSITIVES),
-            n_proteins * (n_proteins - 1) // 2,
-        )
+        n_examples, n_pairs = min(len(positives), _MOST_POSITIVES), math.comb(n_proteins, 2)
         wanted = int(n_examples * self.negatives_per_positive * max(n_proteins / _MOST_SOURCES, 1))
         drawn = rng.choice(n_pairs, np.clip(wanted - len(given), 0, n_pairs), replace=False)
         numbers = pd.Index(np.r_[given, drawn]).unique().difference(positives, sort=False)
@@ -178,7 +178,7 @@ class CombinedPredictor(SequenceModel):
         A protein that came after the fit lends nothing, and no walk leads to it.
         """
         store, original = self.store_, self.store_.original
-        n, n_lenders = len(store.proteome.names), len(original.proteome.names)
+        n, n_lenders = len(store.proteome.names), store.n_at_fit
         R = original.derive(relatives, n_lenders)
         back = R.T.copy()
         scaler, profiles, familiarity = original.derive(_describe)
@@ -186,7 +186,7 @@ class CombinedPredictor(SequenceModel):
             R = sparse.vstack([R, relatives(store.proteome, n_lenders, n_lenders)], format="csr")
             R.resize(n, n)
             back.resize(n, n)
-            new = sequence_profiles(store.proteome.subset(store.proteome.names[n_lenders:]))
+            new = sequence_profiles(store.later)
             profiles = np.vstack([profiles, unit_rows(scaler.transform(new))])
             familiarity = np.r_[familiarity, scaler.familiarity(new)]
         kin = R + back if self.columns_[COLUMNS.index("relatives")] else sparse.csr_array((n, n))
@@ -201,9 +201,9 @@ def _with_strangers(edges: np.ndarray, linked: np.ndarray, rng: np.random.Genera
 
 
 def _describe(proteome: Proteome) -> tuple[ProfileScaler, np.ndarray, np.ndarray]:
-    blocks = sequence_profiles(proteome)
-    scaler = ProfileScaler(blocks)
-    return scaler, unit_rows(scaler.transform(blocks)), scaler.familiarity(blocks)
+    measures = sequence_profiles(proteome)
+    scaler = ProfileScaler(measures)
+    return scaler, unit_rows(scaler.transform(measures)), scaler.familiarity(measures)
 
 
 def pair_features(
@@ -220,15 +220,16 @@ def pair_features(
     n = len(profiles)
     G, R = adjacency_matrix(edges, n).astype(np.float32), R.astype(np.float32)
     T, d = normalized(G), G.sum(axis=1, dtype=float)
-    rows_of_G = (G[start : start + 2000] for start in range(0, n, 2000))
+    rows_of_G = (G[rows] for rows in blocks(range(n), 2000))
     triangles = np.concatenate([(rows @ G * rows).sum(axis=1) for rows in rows_of_G])
     clustering = triangles / (d * (d - 1) + 2)
     G_by_degree = G @ sparse.diags_array(1 / np.maximum(d, 1), dtype=np.float32)
     circle = profiles + G @ profiles / (d[:, None] + 1)
-    step, RT = normalized(G + kin.astype(np.float32)).T.tocsr(), R.T.tocsr()
+    linked = G + kin.astype(np.float32)
+    step, RT = normalized(linked, np.maximum(linked.sum(axis=1), 1)).T.tocsr(), R.T.tocsr()
 
     for rows, sources, column, b in by_source(ends, "CombinedPredictor"):
-        a, (targets, row) = sources[column], renumber(b, n)
+        a, (targets, row) = sources[column], renumber(b)
         start = np.zeros((n, len(sources)), np.float32)
         start[sources, np.arange(len(sources))] = 1
         neighbors, borrowed = G[sources].T.toarray("C"), G @ (RT @ start)

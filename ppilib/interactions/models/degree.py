@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ppilib.pair_model import PairModel
+from ppilib.pairs import occurrences
 
 
 class DegreeBaseline(PairModel):
@@ -27,9 +28,10 @@ class DegreeBaseline(PairModel):
     needs_negatives = False
 
     def _fit(self, proteins: pd.Index, ends: np.ndarray, labels: np.ndarray) -> None:
-        signs = np.repeat(np.where(labels, 1.0, -1.0), 2)
-        self.surplus_ = pd.Series(np.bincount(ends.ravel(), signs, len(proteins)), index=proteins)
+        n = len(proteins)
+        surplus = occurrences(ends[labels], n) - occurrences(ends[~labels], n)
+        self.surplus_ = pd.Series(surplus, proteins, dtype=float)
 
     def _score(self, proteins: pd.Index, ends: np.ndarray) -> np.ndarray:
-        surplus = self.surplus_.reindex(proteins, fill_value=0.0).to_numpy()
-        return surplus[ends[:, 0]] + surplus[ends[:, 1]]
+        g, (i, j) = self.surplus_.reindex(proteins, fill_value=0.0).to_numpy(), ends.T
+        return g[i] + g[j]

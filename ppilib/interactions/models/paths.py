@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from tqdm import tqdm
 
+from ppilib.graphs import adjacency_matrix, normalized
+from ppilib.loops import progress
 from ppilib.pair_model import PairModel
+from ppilib.pairs import renumber
 
 _SOURCES_PER_BLOCK = 128
 
@@ -47,28 +48,9 @@ class PathCount(PairModel):
         known = np.flatnonzero((ends[:, 0] >= 0) & (ends[:, 1] >= 0))
         scores = np.zeros(len(ends))
         for rows, sources, a, b in by_source(ends[known], "PathCount"):
-            targets, b = renumber(b, G.shape[0])
+            targets, b = renumber(b)
             scores[known[rows]] = (G[targets] @ (G[sources] @ T).T.toarray("C"))[b, a]
         return scores.round(10)  # so that equal sums tie, in whatever order they were added
-
-
-def adjacency_matrix(edges: np.ndarray, n_proteins: int) -> sparse.csr_array:
-    """Return G: 1 for both orders of each edge, with repeats and self pairs left out."""
-    a, b = edges[edges[:, 0] != edges[:, 1]].T
-    both_ways = np.ones(2 * len(a), dtype=bool), (np.r_[a, b], np.r_[b, a])
-    return sparse.csr_array(both_ways, shape=(n_proteins, n_proteins)).astype(float)
-
-
-def normalized(G: sparse.csr_array, extra: float = 0) -> sparse.csr_array:
-    """Return T, whose entries are G_ij/√(d_i d_j), with `extra` added to every degree."""
-    discount = sparse.diags_array(np.maximum(G.sum(axis=1) + extra, 1) ** -0.5)
-    return (discount @ G @ discount).astype(G.dtype)
-
-
-def renumber(positions: np.ndarray, n_proteins: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the distinct positions, and each position's place among them."""
-    occurs = np.bincount(positions, minlength=n_proteins) > 0
-    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[positions]
 
 
 def by_source(ends: np.ndarray, title: str) -> Iterator[tuple[np.ndarray, ...]]:
@@ -79,10 +61,10 @@ def by_source(ends: np.ndarray, title: str) -> Iterator[tuple[np.ndarray, ...]]:
     with the higher position.
     """
     first, second = np.maximum(*ends.T), np.minimum(*ends.T)
-    sources, place = renumber(first, 0)
+    sources, place = renumber(first)
     block, place = np.divmod(place, _SOURCES_PER_BLOCK)
     order = np.argsort(block.astype(np.uint16), kind="stable")
     blocks = np.split(order, np.cumsum(np.bincount(block)))[:-1]
-    for k, rows in enumerate(tqdm(blocks, title, leave=False, unit="block", delay=2)):
+    for k, rows in enumerate(progress(blocks, title)):
         start = k * _SOURCES_PER_BLOCK
         yield rows, sources[start : start + _SOURCES_PER_BLOCK], place[rows], second[rows]

@@ -7,9 +7,11 @@ import pandas as pd
 from scipy import ndimage, sparse
 from sklearn.utils.validation import check_is_fitted
 
-from ppilib.errors import InputError
+from ppilib.checks import require_count
+from ppilib.graphs import adjacency_matrix
 from ppilib.interactions.models.sequence_model import SequenceModel
 from ppilib.interactions.sequences.windows import WindowMatcher
+from ppilib.pairs import renumber
 
 
 class PIPE2(SequenceModel):
@@ -64,16 +66,14 @@ class PIPE2(SequenceModel):
     def window_matches(self, protein: str) -> pd.DataFrame:
         """Return S: whether each window of the protein (rows) matches each of `known_`."""
         check_is_fitted(self, "classes_")
-        (row,), known = (
-            self.store_.locate(pd.Index([str(protein)])),
-            self.store_.locate(self.known_),
-        )
+        (row,) = self.store_.locate(pd.Index([str(protein)]))
+        known = self.store_.locate(self.known_)
         return pd.DataFrame(self._matcher.matrix(row, known), columns=self.known_)
 
     def landscape(self, a: str, b: str) -> np.ndarray:
         """Return H of :eq:`eq-pipe-landscape`, windows of `a` by windows of `b`, unfiltered."""
-        left, right = (sparse.csr_array(self.window_matches(p).to_numpy()) for p in (a, b))
-        return (left @ self.graph_ @ right.T).toarray()
+        S_A, S_B = (sparse.csr_array(self.window_matches(p).to_numpy()) for p in (a, b))
+        return (S_A @ self.graph_ @ S_B.T).toarray()
 
     def passing(self, a: str, b: str) -> np.ndarray:
         """Return which cells of the landscape pass the filter. Their share is the pair's score."""
@@ -81,18 +81,15 @@ class PIPE2(SequenceModel):
         return ndimage.convolve(lit, np.ones((3, 3)), mode="constant") >= 5
 
     def _prepare(self, proteins: pd.Index) -> None:
-        for name, value in (("window", self.window), ("threshold", self.threshold)):
-            if not isinstance(value, int | np.integer) or not 1 <= value <= 1000:
-                raise InputError(f"{name} must be a whole number from 1 to 1000, not {value!r}")
+        require_count("window", self.window, most=1000)
+        require_count("threshold", self.threshold, most=1000)
         super()._prepare(proteins)
 
     def _fit(self, proteins: pd.Index, ends: np.ndarray, labels: np.ndarray) -> None:
-        known, renumbered = np.unique(ends[labels].ravel(), return_inverse=True)
-        a, b = renumbered.reshape(-1, 2).T
-        both_ways = np.ones(2 * len(a), dtype=bool), (np.r_[a, b], np.r_[b, a])
-        self.graph_ = sparse.csr_array(both_ways, shape=(len(known),) * 2).astype(np.int64)
+        known, positives = renumber(ends[labels])
+        self.graph_ = adjacency_matrix(positives, len(known), loops=True).astype(np.int64)
         self.known_, self._settings = proteins[known], (int(self.window), int(self.threshold))
-        self._matcher.runs(self.store_.locate(proteins))
+        self._matcher.runs(self.store_.locate(proteins))  # the slow step: find the matches
 
     def _score(self, proteins: pd.Index, ends: np.ndarray) -> np.ndarray:
         """Return ``passing(a, b).mean()`` for each pair, without building the landscapes."""

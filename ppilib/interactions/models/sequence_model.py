@@ -1,105 +1,23 @@
-"""Pair models that read sequences, and the work on them that survives `fit` and `clone`."""
+"""Pair models that read sequences."""
 
 import copy
-import functools
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Self, TypeVar
+from collections.abc import Mapping
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from ppilib.errors import InputError, some
+from ppilib.errors import InputError
 from ppilib.interactions.sequences.encoding import (
     Proteome,
     by_name,
-    clean_sequences,
-    encode,
     require_length,
 )
+from ppilib.interactions.sequences.store import shared_store
 from ppilib.pair_model import PairModel
-from ppilib.pairs import Pairs, locate
-
-R = TypeVar("R")
-
-
-class SequenceStore:
-    """A snapshot of sequences, with whatever has been computed from them alone.
-
-    Attributes
-    ----------
-    proteome : Proteome
-        The sequences that can be read, sorted by name; those added by `extended` follow them.
-    original : SequenceStore
-        The store that the model was fitted with: this one, unless `extended` made it.
-    """
-
-    def __init__(self, names: tuple[str, ...], texts: tuple[str | None, ...]) -> None:
-        self._source, self.original = (names, texts), self
-        self._results: dict[Callable[..., Any], tuple[tuple, Any]] = {}
-        self._problems: dict[str, str] = {}
-        sequences: dict[str, Any] = dict(zip(names, texts, strict=True))
-        try:
-            self.proteome = encode(dict(sorted(sequences.items())))
-        except InputError:  # an unreadable sequence is an error only once a pair needs it
-            for name in list(sequences):
-                try:
-                    clean_sequences({name: sequences[name]})
-                except InputError as error:
-                    self._problems[name] = str(error)
-                    del sequences[name]
-            self.proteome = encode(dict(sorted(sequences.items())))
-
-    def locate(self, proteins: pd.Index) -> np.ndarray:
-        """Return positions in `proteome`, or name a protein that has no readable sequence."""
-        for name, problem in self._problems.items():
-            if name in proteins:
-                raise InputError(problem)
-        rows = locate(self.proteome.names, proteins, "the sequences")
-        if (empty := self.proteome.lengths[rows] == 0).any():
-            raise InputError(f"the sequence of {some(proteins[empty])} is empty")
-        return rows
-
-    def derive(self, function: Callable[..., R], *settings: Any) -> R:
-        """Return ``function(proteome, *settings)``, computed again only if the settings change."""
-        entry = self._results.get(function)
-        if entry is None or entry[0] != settings:
-            entry = self._results[function] = settings, function(self.proteome, *settings)
-        return entry[1]
-
-    def extended(self, sequences: Mapping[str, str]) -> "SequenceStore":
-        """Return a store that also holds these sequences, in which no old position has moved."""
-        old, cleaned = self.proteome, clean_sequences(sequences)
-        known = [name for name in cleaned if name in old.names]
-        for name in known:
-            if not np.array_equal(
-                old.subset([name]).residues, encode({name: cleaned.pop(name)}).residues
-            ):
-                raise InputError(
-                    f"the model was fitted with another sequence for {name!r}: "
-                    "give the new one a name of its own"
-                )
-        if not cleaned:
-            return self
-        new, store = encode(cleaned), SequenceStore((), ())
-        store.original = self
-        store._problems = {name: why for name, why in self._problems.items() if name not in cleaned}
-        store.proteome = Proteome(
-            old.names.append(new.names),
-            np.r_[old.residues, new.residues],
-            np.r_[old.starts, old.starts[-1] + new.starts[1:]],
-        )
-        return store
-
-    def __reduce__(self) -> tuple[Callable[..., "SequenceStore"], tuple]:
-        return shared_store, self._source
-
-
-@functools.lru_cache(maxsize=3)
-def shared_store(names: tuple[str, ...], texts: tuple[str | None, ...]) -> SequenceStore:
-    """Return one store for equal sequences, so that clones, also in workers, share their work."""
-    return SequenceStore(names, texts)
+from ppilib.pairs import Pairs
 
 
 class SequenceModel(PairModel):
@@ -129,9 +47,8 @@ class SequenceModel(PairModel):
             raise InputError(
                 f"{type(self).__name__} needs sequences, as a mapping from names to strings"
             )
-        sequences = by_name(self.sequences)
-        texts = tuple(text if isinstance(text, str) else None for text in sequences.values())
-        self.store_ = shared_store(tuple(sequences), texts)
+        named = sorted(by_name(self.sequences).items())
+        self.store_ = shared_store(tuple((p, s if isinstance(s, str) else None) for p, s in named))
         self._check(proteins)
 
     def _check(self, proteins: pd.Index) -> None:

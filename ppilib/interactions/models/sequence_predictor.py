@@ -14,10 +14,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from ppilib.checks import as_generator, as_numbers, require_count, require_positive
 from ppilib.errors import InputError, some
-from ppilib.interactions.models.paths import adjacency_matrix, normalized
+from ppilib.graphs import adjacency_matrix, normalized
 from ppilib.interactions.models.sequence_model import SequenceModel
 from ppilib.interactions.sequences.profiles import ProfileScaler, sequence_profiles, unit_rows
-from ppilib.pairs import Pairs, encode_pairs, locate
+from ppilib.pairs import Pairs, encode_pairs, locate, occurrences
 
 #: The ridge regression takes time in proportion to the cube of its proteins.
 _MOST_PROTEINS = 6000
@@ -129,8 +129,8 @@ class SequencePredictor(SequenceModel):
             self._check(proteins)
             store, rows = self.store_, self.store_.locate(proteins)
             blocks = store.original.derive(sequence_profiles)
-            if len(later := store.proteome.names[len(blocks[0]) :]):
-                more = sequence_profiles(store.proteome.subset(later))
+            if store is not store.original:
+                more = sequence_profiles(store.later)
                 blocks = [np.vstack(parts) for parts in zip(blocks, more, strict=True)]
             sources.append([block[rows] for block in blocks])
         if self.features_ is not None:
@@ -156,7 +156,7 @@ class SequencePredictor(SequenceModel):
 
         d = G.sum(axis=1)
         self.signs_, positions = network_positions(G, self.n_dimensions, as_generator(self.seed))
-        popularity = np.log((d + 1) / (np.bincount(ends[~labels].ravel(), minlength=n) + 1))
+        popularity = np.log((d + 1) / (occurrences(ends[~labels], n) + 1))
         targets = np.column_stack([popularity, positions])
         targets -= targets.mean(axis=0)
 
@@ -194,7 +194,7 @@ def network_positions(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the signs of the leading eigenvalues, and unit positions (:eq:`eq-positions`)."""
     n = G.shape[0]
-    T = normalized(G, G.sum() / n / 2)
+    T = normalized(G, np.maximum(G.sum(axis=1) + G.sum() / n / 2, 1))
     values, vectors = eigsh(T, min(n_dimensions, 2 + n // 20, n - 1), v0=rng.normal(size=n))
     return np.sign(values), unit_rows(vectors * np.abs(values))
 

@@ -85,7 +85,7 @@ def conjoint_triads(sequences: Mapping[str, str] | Proteome) -> np.ndarray:
 def auto_covariance(sequences: Mapping[str, str] | Proteome, *, lags: int = 30) -> np.ndarray:
     """Return the auto-covariances of :eq:`eq-auto-covariance`, for seven scales at each lag.
 
-    Scale s at lag g is column ``s * lags + g - 1``. Each scale of `RESIDUE_SCALES` is standardized
+    Scale s at lag ℓ is column ``s * lags + ℓ - 1``. Each scale of `RESIDUE_SCALES` is standardized
     over the 20 residues; the columns of the result are not standardized. B, Z and X are deleted,
     and a sequence must keep more than `lags` residues.
 
@@ -101,10 +101,10 @@ def auto_covariance(sequences: Mapping[str, str] | Proteome, *, lags: int = 30) 
     result = np.empty((len(proteome.names), 7 * lags))
     for p, (start, stop) in enumerate(pairwise(proteome.starts)):
         z, L = standardized.T.take(proteome.residues[start:stop], axis=1), stop - start
-        z -= z.mean(axis=1, keepdims=True)
-        # later[s, g - 1, i] is z[s, i + g], or 0 beyond the end.
+        z -= z.mean(axis=1, keepdims=True)  # a row for each scale s
+        # later[s, ℓ - 1, i] is z[s, i + ℓ], or 0 beyond the end.
         later = sliding_window_view(np.hstack([z[:, 1:], np.zeros((7, lags))]), L, axis=1)
-        result[p] = np.ravel(np.einsum("si,sgi->sg", z, later) / (L - np.arange(1, lags + 1)))
+        result[p] = np.ravel(np.einsum("si,sli->sl", z, later) / (L - np.arange(1, lags + 1)))
     return result
 
 

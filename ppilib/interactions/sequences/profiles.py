@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 from scipy.ndimage import uniform_filter1d
-from tqdm import tqdm
 
 from ppilib.interactions.sequences.encoding import AMINO_ACIDS, Proteome
+from ppilib.loops import progress
 
 
 def _among(letters: str) -> np.ndarray:
@@ -38,7 +38,7 @@ def sequence_profiles(proteome: Proteome) -> list[np.ndarray]:
     They describe its composition, its windows, its stretches and its ends.
     """
     blocks: list[list] = [[], [], [], []]
-    for x in tqdm(_residues(proteome), "Profiles", leave=False, unit="protein", delay=2):
+    for x in progress(_residues(proteome), "Profiles"):
         x = x if x.size else np.zeros(1, int)
         tracks = _SCALES.take(x, axis=1)
         means = uniform_filter1d(tracks, 19)  # 19 residues span a membrane
@@ -138,8 +138,7 @@ def relatives(proteome: Proteome, n_lenders: int, first: int = 0) -> sparse.csr_
     totals = has @ np.diff(held_by.indptr).astype(np.float32) + 1.0
     totals[:n_lenders] -= np.diff(starts)[:n_lenders]
     shares, links = totals[:n_lenders] / totals[:n_lenders].sum(), []
-    blocks = range(first, len(words), 256)
-    for start in tqdm(blocks, "Relatives", leave=False, unit="block", delay=2):
+    for start in progress(range(first, len(words), 256), "Relatives"):
         block = slice(start, start + 256)
         expected = np.outer(totals[block], shares)
         z = ((has[block] @ held_by).toarray() - expected) / np.sqrt(expected + 2)

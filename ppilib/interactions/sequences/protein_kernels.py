@@ -1,42 +1,58 @@
 """The two kernels on proteins that M1, M2 and M3 build on."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ppilib.checks import require_positive
+from ppilib.loops import blocks
+
+#: Takes two tables of descriptors φ, and returns k for each row of one and each row of the other.
+Kernel = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
 
 def cosine(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Return :eq:`eq-signature-kernel` for each row of `first` and each row of `second`."""
+    """The kernel :eq:`eq-signature-kernel`."""
     norms = np.outer(np.linalg.norm(first, axis=1), np.linalg.norm(second, axis=1))
     return first @ second.T / norms
 
 
-def gaussian(first: np.ndarray, second: np.ndarray, gamma: float) -> np.ndarray:
-    """Return :eq:`eq-protein-gaussian` for each row of `first` and each row of `second`."""
-    distances = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
-    k = np.exp(-gamma * distances, dtype=np.float32)
-    return k * (k > 1e-16)  # products of smaller values underflow, which is slow
+@dataclass(frozen=True)
+class Gaussian:
+    """The kernel :eq:`eq-protein-gaussian`."""
+
+    gamma: float
+
+    def __post_init__(self) -> None:
+        require_positive("gamma", self.gamma)
+
+    def __call__(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        distances = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
+        k = np.exp(-self.gamma * distances, dtype=np.float32)
+        return k * (k > 1e-16)  # products of smaller values underflow, which is slow
 
 
-class ProteinKernel:
-    """The `cosine` of the proteins' descriptors phi or, if `gamma` is not 0, their `gaussian`."""
+class KernelTable:
+    """Rows and columns of the matrix k. With `keep`, all of it is computed once and looked up."""
 
-    def __init__(self, names: pd.Index, phi: Any, gamma: float, *, keep: bool) -> None:
-        self.names, self.phi, self.gamma, self.whole = names, phi, gamma, None
-        if keep:
-            self.whole = self(np.arange(len(names)), np.arange(len(names)))
+    def __init__(self, names: pd.Index, phi: Any, kernel: Kernel, *, keep: bool) -> None:
+        self.names, self.phi, self.kernel = names, phi, kernel
+        self.whole = self._compute(*[np.arange(len(names))] * 2) if keep else None
 
-    def __call__(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        if self.whole is not None:
-            from ppilib.interactions._fast.solver import submatrix
+    def between(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Return k for these positions in `names`."""
+        if self.whole is None:
+            return self._compute(rows, columns)
+        return self.whole[rows].take(columns, axis=1)
 
-            return submatrix(self.whole, rows, columns.astype(np.uint32))
+    def _compute(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         k, second = np.empty((len(rows), len(columns)), np.float32), self._dense(columns)
-        for start in range(0, len(rows), 1_000):  # in blocks, to save memory
-            first, block = self._dense(rows[start : start + 1_000]), k[start : start + 1_000]
-            block[:] = gaussian(first, second, self.gamma) if self.gamma else cosine(first, second)
+        for block in blocks(np.arange(len(rows)), 1000):
+            k[block] = self.kernel(self._dense(rows[block]), second)
         return k
 
     def _dense(self, rows: np.ndarray) -> np.ndarray:

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from ppilib.cache import cached
 from ppilib.checks import require_count, require_within
 from ppilib.interactions.sequences.encoding import clean_sequences, encode
+from ppilib.loops import progress
 
 
 def similar_pairs(
@@ -111,7 +111,7 @@ class _Search:
         )
 
     def longest_first(self) -> Iterable[int]:
-        return tqdm(self.order, "Comparing sequences", delay=2, leave=False, disable=None)
+        return progress(self.order, "Comparing sequences")
 
     def find(self, p: int, wanted: np.ndarray) -> Iterator[tuple[int, float]]:
         """Yield (q, identity) for each wanted sequence q that comes before p and is similar."""

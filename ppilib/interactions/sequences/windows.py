@@ -4,21 +4,33 @@ import itertools
 
 import joblib
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scoring_matrices import ScoringMatrix
-from tqdm import tqdm
 
 from ppilib.cache import cached
 from ppilib.errors import InputError
 from ppilib.interactions.sequences.encoding import ALPHABET, Proteome
+from ppilib.loops import progress
 
 #: Work and memory grow with the square of the residues. The human proteome has 11 million.
 MAX_RESIDUES = 12_000_000
 # The residues that one job compares with all earlier ones: they fit the processor's cache.
 _BLOCK = 32_768
 
+PAM120 = np.array(ScoringMatrix.from_name("PAM120").shuffle(ALPHABET), dtype=np.int8)
+
+
+def matching_windows(A: np.ndarray, P: np.ndarray, window: int, threshold: int) -> np.ndarray:
+    """Return one column of S: whether each window of the residues A matches any window of P."""
+    if min(len(A), len(P)) < window:
+        return np.zeros(max(len(A) - window + 1, 0), dtype=bool)
+    # Two windows cut a square from the table of all residues, and their score is its diagonal.
+    squares = sliding_window_view(PAM120[np.ix_(A, P)], (window, window))
+    return (np.trace(squares, axis1=2, axis2=3) >= threshold).any(axis=1)
+
 
 class WindowMatcher:
-    """The matches within a proteome, found as proteins are asked for and then kept."""
+    """`matching_windows` for a whole proteome: compiled, run when first asked for, and kept."""
 
     def __init__(
         self, proteome: Proteome, window: int, threshold: int, *, found: tuple | None = None
@@ -72,12 +84,10 @@ def _compare(
     """Compare all proteins, except the first `n_done` with each other."""
     from ppilib.interactions._fast.windows import scan
 
-    pam = np.array(ScoringMatrix.from_name("PAM120").shuffle(ALPHABET), dtype=np.int8)
     marks = np.arange(starts[n_done], len(residues), _BLOCK)
     cuts = np.unique(np.r_[n_done, np.searchsorted(starts, marks[1:]), len(starts) - 1])
     jobs = joblib.Parallel(-1 if len(cuts) > 2 else 1, prefer="threads", return_as="generator")(
-        joblib.delayed(scan)(residues, starts[: stop + 1], first, pam, window, threshold)
+        joblib.delayed(scan)(residues, starts[: stop + 1], first, PAM120, window, threshold)
         for first, stop in itertools.pairwise(cuts)
     )
-    progress = tqdm(jobs, "Matching windows", len(cuts) - 1, delay=2, leave=False, disable=None)
-    return np.concatenate(list(progress))
+    return np.concatenate(list(progress(jobs, "Matching windows", len(cuts) - 1)))

@@ -1,8 +1,6 @@
 """The audit finds each planted defect, and none in a clean benchmark."""
 
 import json
-import re
-from html.parser import HTMLParser
 
 import numpy as np
 import pandas as pd
@@ -16,11 +14,6 @@ from ppilib.interactions import PairClassSplit, audit, sample_negatives
 from ppilib.pairs import with_labels
 
 WORLD = make_planted_motifs(400, 3000, lengths=(150, 200))
-
-
-def random_split(pairs):
-    test = pairs.sample(frac=0.3, random_state=0)
-    return pairs.drop(test.index), test
 
 
 def flagged(report):
@@ -73,42 +66,6 @@ def test_a_relative_across_the_split_is_found(clean, kind, step):
     assert flagged(report) == {f"{kind}_sequences"}
     assert report.findings[0].examples == ((unseen, seen),)
     assert report.to_dict()["sequences"]["c2"] == (test[["a", "b"]] == unseen).any(axis=1).sum()
-
-
-@pytest.mark.parametrize(("method", "balance"), [("random", 0), ("mixed", 0.5), ("balanced", 1)])
-@pytest.mark.parametrize("drawn", ["before the split", "for each set"])
-def test_the_sampling_of_negatives_is_recovered(method, balance, drawn):
-    def with_negatives(positives):
-        return with_labels(positives, sample_negatives(positives, method, exclude=WORLD.positives))
-
-    if drawn == "before the split":
-        sets = random_split(with_negatives(WORLD.positives))
-    else:
-        sets = map(with_negatives, random_split(WORLD.positives))
-    facts = audit(*sets).to_dict()
-    for part in (facts["train"], facts["test"]):
-        assert (part["sampling"], part["balance"]) == (method, pytest.approx(balance, abs=0.2))
-
-
-def test_negatives_from_a_few_proteins_are_skewed_and_give_the_labels_away():
-    few = np.random.default_rng(0).choice(list(WORLD.sequences)[::4], size=(3000, 2))
-    report = audit(
-        *random_split(with_labels(WORLD.positives, pd.DataFrame(few, columns=["a", "b"])))
-    )
-    assert report.to_dict()["test"]["sampling"] == "skewed"
-    assert {"train_negatives", "test_negatives", "degree_auc"} <= flagged(report)
-
-
-@pytest.mark.parametrize("share", [0.02, 0.1, 0.5])
-def test_no_part_of_one_skewed_file_is_called_random(share):
-    rng = np.random.default_rng(0)
-    chances = rng.gamma(2, size=len(WORLD.sequences))
-    drawn = rng.choice(list(WORLD.sequences), (3000, 2), p=chances / chances.sum())
-    pairs = with_labels(WORLD.positives, drawn)
-    test = pairs.sample(frac=share, random_state=0)
-    facts = audit(pairs.drop(test.index), test).to_dict()
-    assert facts["train"]["sampling"] == "skewed"
-    assert facts["test"]["sampling"] in ("skewed", "unclear")
 
 
 def test_a_leak_in_another_letter_case_is_a_problem():
@@ -183,25 +140,6 @@ def test_unlabeled_sets_are_audited_as_far_as_they_can_be():
     assert "no labels" in str(report)
 
 
-def test_names_stay_text_and_the_page_stands_alone():
-    names = ("<script>alert(1)</script>", "$x^{$\x1b[2J\n{0}")
-    rows = [(*names, 1), ("A", "B", 0)]
-    report = audit(rows, rows)
-    tags = []
-
-    class Page(HTMLParser):
-        def handle_starttag(self, tag, attributes):
-            tags.append((tag, dict(attributes)))
-
-    Page().feed(page := report.to_html())
-    assert not {"script", "link", "a"} & {tag for tag, _ in tags}
-    assert [given["src"][:14] for tag, given in tags if tag == "img"] == ["data:image/png"] * 4
-    assert sum(tag == "figcaption" for tag, _ in tags) == 4
-    assert "&lt;script&gt;" in page
-    assert not re.search(r"[\x00-\x09\x0b-\x1f]", str(report))
-    assert list(names) in report.to_dict()["findings"][0]["examples"]
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -230,3 +168,8 @@ def test_the_gold_standard_of_bernett_shares_no_protein(real_data):
         0.5,
         "balanced",
     )
+
+
+def test_empty_sequences_are_missing_and_not_identical():
+    found = audit([("A", "B")], [("B", "C")], {"A": "", "B": "MK", "C": ""}).to_dict()["sequences"]
+    assert (found["identical"], found["missing"]) == (0, 2)

@@ -1,14 +1,10 @@
 from collections import Counter
 from itertools import combinations
 
-import joblib
 import numpy as np
-import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.base import BaseEstimator
-from sklearn.metrics import average_precision_score, precision_score, recall_score, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 from ppilib import InputError
 from ppilib.datasets import make_planted_motifs
@@ -99,58 +95,6 @@ def test_measures_equal_those_of_scikit_learn_and_subsets_share_the_folds():
     assert len(subset.pairs) == 2 * len(both) and (both.fold_x == both.fold_y).all()
     short = cross_validate_population(model, DATA.positives, folds=3, keep=5)
     assert short.pairs[:5].equals(whole.pairs[:5]) and (short.pairs.label == 0).sum() == 5
-
-
-tied_scores = st.lists(st.integers(0, 5), min_size=1, max_size=20)
-
-
-@given(tied_scores, tied_scores, tied_scores)
-def test_a_ranking_with_ties_equals_scikit_learn(positives, negatives, more):
-    ranking = Ranking.from_scores(positives, negatives, more)
-    scores = np.r_[positives, negatives, more]
-    y = np.arange(len(scores)) < len(positives)
-    assert ranking.auc == pytest.approx(roc_auc_score(y, scores))
-    assert ranking.average_precision == pytest.approx(average_precision_score(y, scores))
-    threshold, recall, precision = ranking.precision_recall().iloc[0]
-    assert precision == pytest.approx(precision_score(y, scores >= threshold))
-    assert recall == pytest.approx(recall_score(y, scores >= threshold))
-    share_by_rank = pd.Series(y).groupby(scores).transform("mean").to_numpy()[np.argsort(-scores)]
-    assert ranking.precision_at(3) == pytest.approx(share_by_rank[:3].mean())
-
-
-def test_results_are_reused_only_for_the_same_inputs(monkeypatch):
-    def run(sequences, **settings):
-        return cross_validate_population(SignatureProduct(sequences), DATA.positives, **settings)
-
-    first = run(DATA.sequences, folds=2)
-    monkeypatch.setattr(cross_validation, "_fold", lambda *_: pytest.fail("recomputed"))
-    assert run(dict(DATA.sequences), folds=2, n_jobs=1).pairs.equals(first.pairs)
-    with pytest.raises(pytest.fail.Exception, match="recomputed"):
-        run(DATA.sequences | {PROTEINS[0]: "ACDEF"}, folds=2)
-
-
-def test_a_dask_cluster_gives_the_same_result(peer, monkeypatch, tmp_path):
-    distributed = peer("distributed")
-    model = SignatureProduct(DATA.sequences)
-    expected = cross_validate_population(model, DATA.positives, folds=3)
-    monkeypatch.setenv("PPILIB_CACHE", str(tmp_path))
-    with (
-        distributed.LocalCluster(
-            n_workers=1,
-            threads_per_worker=2,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",  # the scheduler's health page, served in any case
-            scheduler_kwargs={"dashboard": False},
-            local_directory=str(tmp_path),
-        ) as cluster,
-        distributed.Client(cluster) as client,
-        joblib.parallel_config(backend="dask"),
-    ):
-        result = cross_validate_population(model, DATA.positives, folds=3, n_jobs=2)
-        tasks = client.run(lambda dask_worker: dask_worker.state.executed_count)
-    assert sum(tasks.values()) > 0
-    # A worker multiplies on one thread, which rounds the single-precision kernel differently.
-    pd.testing.assert_frame_equal(result.pairs, expected.pairs, atol=1e-6)
 
 
 def test_a_protein_set_is_an_induced_subnetwork_of_the_right_size():

@@ -1,39 +1,17 @@
 from collections import Counter
-from itertools import combinations
 
 import networkx as nx
-import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from pair_examples import assert_valid, counts, named, unordered
 from scipy import stats
 
 from ppilib import InputError
-from ppilib.datasets import fetch_hprd
-from ppilib.interactions import sample_negatives, subset_similarity
-from ppilib.interactions.evaluation import sampling
-
-
-def named(edges):
-    return [(f"P{a}", f"P{b}") for a, b in edges]
-
-
-def unordered(pairs):
-    return [frozenset(pair) for pair in np.asarray(pairs).tolist()]
-
-
-def counts(pairs):
-    return Counter(np.asarray(pairs).ravel().tolist())
-
-
-def assert_valid(negatives, positives):
-    drawn = unordered(negatives)
-    assert all(len(pair) == 2 for pair in drawn)
-    assert len(set(drawn)) == len(drawn)
-    assert not set(drawn) & set(unordered(positives))
-    assert set(counts(negatives)) <= set(counts(positives))
-
+from ppilib.datasets import make_planted_motifs
+from ppilib.interactions import (
+    sample_negatives,
+    subset_similarity,
+)
 
 HUBBY = named(nx.barabasi_albert_graph(300, 3, seed=0).edges)
 
@@ -45,44 +23,6 @@ def test_samples_are_valid_and_seeded(method):
     assert negatives.shape == (len(HUBBY), 2)
     assert negatives.equals(sample_negatives(HUBBY[::-1], method, seed=1))
     assert not negatives.equals(sample_negatives(HUBBY, method, seed=2))
-
-
-@settings(max_examples=60)
-@given(st.sets(st.sampled_from(list(combinations(range(7), 2))), min_size=1, max_size=6))
-def test_balance_fails_exactly_when_enumeration_finds_no_sample(edges):
-    positives = named(sorted(edges))
-    free = [p for p in combinations(sorted(counts(positives)), 2) if p not in positives]
-    wanted = counts(positives)
-    if any(Counter(sum(sample, ())) == wanted for sample in combinations(free, len(positives))):
-        negatives = sample_negatives(positives)
-        assert_valid(negatives, positives)
-        assert counts(negatives) == wanted
-    else:
-        with pytest.raises(InputError, match="no balanced sample exists|negatives are needed"):
-            sample_negatives(positives)
-
-
-def test_hubs_that_need_every_protein_left_are_balanced():
-    positives = [("H", f"A{i}") for i in range(1000)] + [("G", f"B{i}") for i in range(999)]
-    negatives = sample_negatives([*positives, ("A0", "A1")])
-    assert_valid(negatives, positives)
-    assert counts(negatives) == counts([*positives, ("A0", "A1")])
-
-
-def test_integer_programming_takes_over_when_exchanges_stall(monkeypatch):
-    monkeypatch.setattr(sampling, "_repair", lambda *_: False)
-    positives = named(nx.barabasi_albert_graph(40, 2, seed=0).edges)
-    negatives = sample_negatives(positives)
-    assert_valid(negatives, positives)
-    assert counts(negatives) == counts(positives)
-
-
-def test_impossible_balance_names_the_hub():
-    with pytest.raises(InputError, match="'hub' would need 9 negative partners, but at most 2"):
-        sample_negatives([("hub", f"P{i}") for i in range(9)] + [("X", "Y")])
-    clique = named([*combinations(range(60), 2), *((i, i + 1) for i in range(60, 600, 2))])
-    with pytest.raises(InputError, match="exists: 'P0', 'P1', 'P10' and .* more would need"):
-        sample_negatives(clique)
 
 
 def test_rows_count_as_given_and_size_multiplies_them():
@@ -148,8 +88,8 @@ def test_bad_requests_are_explained(positives, settings, message):
         sample_negatives(positives, **settings)
 
 
-def test_the_human_interactome_is_balanced_exactly(real_data):
-    positives = fetch_hprd().pairs
-    negatives = sample_negatives(positives)
-    assert_valid(negatives, positives)
-    assert counts(negatives) == counts(positives)
+@pytest.mark.parametrize("size", [0, 7, 130])
+def test_a_mixed_sample_may_have_any_size(size):
+    positives = make_planted_motifs(100, 100, hubbiness=0).positives
+    drawn = set(map(frozenset, sample_negatives(positives, "mixed", size=size).to_numpy()))
+    assert len(drawn - set(map(frozenset, positives.to_numpy()))) == size

@@ -16,8 +16,8 @@ from sklearn.model_selection import cross_val_predict
 from ppilib.datasets import make_planted_motifs
 from ppilib.errors import InputError
 from ppilib.interactions import PIPE2, sample_negatives
-from ppilib.interactions.models.sequence_model import shared_store
 from ppilib.interactions.sequences import windows
+from ppilib.interactions.sequences.store import shared_store
 
 PAM = ScoringMatrix.from_name("PAM120")
 
@@ -150,3 +150,11 @@ def test_bad_input_is_refused_before_any_matching(planted, monkeypatch):
         PIPE2(planted.sequences, window=0).fit([("P000", "P001")], [1])
     with pytest.raises(InputError, match="at most 100 residues"):
         PIPE2(planted.sequences, window=19).fit([("P000", "P001")], [1])
+
+
+def test_a_protein_shorter_than_a_window_scores_zero(planted):
+    a, b = planted.positives.iloc[0]
+    sequences = planted.sequences | {"peptide": planted.sequences[a][:19]}
+    model = PIPE2(sequences).fit(planted.positives, np.ones(200))
+    whole, peptide = model.decision_function([(a, b), ("peptide", b)])
+    assert peptide == 0 < whole

@@ -7,7 +7,8 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 
-from ppilib.publish.chapters import LIBRARY, find_chapters
+from ppilib.publish.chapters import find_chapters
+from ppilib.publish.sources import LIBRARY
 
 PARTS = ("function", "dimers", "interactions", "coevolution", "embeddings")
 LEVELS = {"readers": 1, "datasets": 2, "plots": 2, "publish": 3, "cli": 4} | dict.fromkeys(PARTS, 3)

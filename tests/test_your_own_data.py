@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from ppilib.publish.chapters import source_files
+from ppilib.publish.sources import source_files
 
 CHAPTER = Path(__file__).parents[1] / "notebooks" / "practice" / "16_your_own_data.py"
 NAMES = ["=1+1", "SEPT2", "007", *(f"P{n}" for n in range(57))]

@@ -45,7 +45,7 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
 
 def _book(options: argparse.Namespace) -> None:
     from ppilib.publish.build import run_chapters
-    from ppilib.publish.chapters import find_root
+    from ppilib.publish.sources import find_root
     from ppilib.publish.readme import update_readme
     from ppilib.publish.render import render
 
@@ -64,7 +64,7 @@ def _book(options: argparse.Namespace) -> None:
 
 
 def _init(options: argparse.Namespace) -> None:
-    from ppilib.publish.chapters import copy_sources, installed_root
+    from ppilib.publish.sources import copy_sources, installed_root
 
     copy_sources(installed_root(), options.folder)
     print(f"The book's sources are in {options.folder}. Run `ppilib book` there to build it.")
@@ -89,7 +89,7 @@ def _runtime(options: argparse.Namespace) -> None:
 
 
 def _worksheets(options: argparse.Namespace) -> None:
-    from ppilib.publish.chapters import find_root, installed_root
+    from ppilib.publish.sources import find_root, installed_root
     from ppilib.publish.worksheets import write_worksheets
 
     root = find_root() or installed_root()

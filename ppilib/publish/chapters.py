@@ -1,9 +1,8 @@
-"""The book's sources: where they are, and each chapter's pair of files."""
+"""The chapters of a book, each a pair of files: its source and its committed run."""
 
 import hashlib
 import os
 import re
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,8 +15,6 @@ from nbformat import NotebookNode
 
 from ppilib.errors import BookError, InputError
 
-LIBRARY = Path(__file__).resolve().parents[1]
-SOURCES = ("_config.yml", "_toc.yml", "book", "notebooks")
 EVAL_ROLE = re.compile(r"\{eval\}`([^`]+)`")
 NOTEBOOK_METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -186,37 +183,6 @@ def select(chapters: list[Chapter], wanted: str) -> Chapter:
             return chapter
     names = ", ".join(chapter.name for chapter in chapters)
     raise InputError(f"there is no chapter {wanted!r}. Give the number or name of one of: {names}")
-
-
-def find_root() -> Path | None:
-    """The folder of the book that the working directory is in, if any."""
-    folders = (Path.cwd(), *Path.cwd().parents)
-    return next((f for f in folders if all((f / name).exists() for name in SOURCES)), None)
-
-
-def installed_root() -> Path:
-    """The sources that came with the package: inside a wheel, or beside an editable install."""
-    return LIBRARY / "_book" if (LIBRARY / "_book").is_dir() else LIBRARY.parent
-
-
-def source_files(root: Path) -> Iterator[Path]:
-    """Every source file of the book, relative to its root."""
-    for name in SOURCES:
-        for path in sorted([root / name, *(root / name).rglob("*")]):
-            relative = path.relative_to(root)
-            hidden = any(part.startswith((".", "__")) for part in relative.parts)
-            # Chapter 16 writes its results beside itself.
-            if path.is_file() and not hidden and "results" not in relative.parts:
-                yield relative
-
-
-def copy_sources(root: Path, target: Path) -> None:
-    """Copy the book's sources into a folder that holds none of them yet."""
-    if taken := [name for name in SOURCES if (target / name).exists()]:
-        raise InputError(f"{target} already holds {', '.join(taken)}; nothing was written")
-    for relative in source_files(root):
-        (target / relative).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(root / relative, target / relative)
 
 
 def notebook_text(notebook: NotebookNode) -> str:

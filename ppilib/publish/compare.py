@@ -7,6 +7,7 @@ from decimal import Decimal
 from nbformat import NotebookNode
 
 from ppilib.publish.chapters import inline_values, tags
+from ppilib.publish.records import recorded
 
 RELATIVE_TOLERANCE = Decimal("0.005")
 HEADLINE_TOLERANCE = Decimal("0.01")
@@ -40,8 +41,7 @@ def differences(run: NotebookNode, committed: NotebookNode) -> Iterator[str]:
 
 
 def _findings(cell: NotebookNode) -> list[str]:
-    details = (output.get("metadata", {}).get("ppilib", {}) for output in cell.get("outputs", []))
-    return [found["finding"] for found in details if found.get("kind") == "headline"]
+    return [headline.finding for headline in recorded([cell], "headline")]
 
 
 def _numbers(cell: NotebookNode) -> list[Decimal]:

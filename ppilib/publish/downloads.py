@@ -13,7 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from ppilib.publish.chapters import NOTEBOOK_METADATA
 from ppilib.publish.controls import wheel_path
 from ppilib.publish.exercises import Exercise, group_exercises
-from ppilib.publish.pages import MISTAKE, details_of, with_values
+from ppilib.publish.pages import MISTAKE, with_values
+from ppilib.publish.records import details_of
 from ppilib.publish.plain import SITE, PlainText, folded, without_links
 from ppilib.publish.wheel import wheel_name
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+import nbformat
 from nbformat import NotebookNode
 
 from ppilib.errors import BookError
@@ -65,3 +66,13 @@ def setup_of(notebook: NotebookNode, *, in_page: bool = False) -> list[NotebookN
     """The cells that a chapter's exercises need, or only those that run in the page."""
     wanted = {"setup", "in-page"} if in_page else {"setup"}
     return [cell for cell in notebook.cells if wanted <= set(tags(cell))]
+
+
+def without_answers(run: NotebookNode) -> NotebookNode:
+    """A copy of a run for the student edition."""
+    stripped = nbformat.from_dict(run)
+    stripped.cells = [cell for cell in stripped.cells if not ANSWER_ROLES & set(tags(cell))]
+    for cell in stripped.cells:
+        if "check" in tags(cell):
+            cell.outputs = []
+    return stripped

@@ -13,6 +13,7 @@ from ppilib.publish import controls
 from ppilib.publish.chapters import chapter_label, fetches_data, filled_in, tags
 from ppilib.publish.exercises import Exercise, exercises_of, group_exercises, setup_of
 from ppilib.publish.questions import Question, printed_answers, read_question
+from ppilib.publish.records import details_of, recorded
 
 MISTAKE = "A tempting mistake: this code is wrong"
 _REFERENCES = "## References"
@@ -29,7 +30,7 @@ def to_page(run: NotebookNode, name: str, *, printed: bool = False) -> NotebookN
     `name` is the page's path in the book, without a suffix.
     """
     page, label = with_values(run), chapter_label(posixpath.basename(name))
-    for position, details in enumerate(verdicts(page), 1):
+    for position, details in enumerate(recorded(page.cells, "verdict"), 1):
         details.label = verdict_label(label, position)
     _fold_imports(page)
     _set_questions(page, printed)
@@ -68,29 +69,13 @@ def with_values(run: NotebookNode) -> NotebookNode:
     return copy
 
 
-def details_of(output: NotebookNode) -> NotebookNode:
-    """What ``ppilib.plots`` recorded about an output: its kind, name, caption and so on."""
-    return output.get("metadata", {}).get("ppilib", NotebookNode())
-
-
-def recorded(run: NotebookNode, kind: str) -> list[NotebookNode]:
-    """The details of a run's outputs of one kind."""
-    outputs = (output for cell in run.cells for output in cell.get("outputs", []))
-    return [details for details in map(details_of, outputs) if details.get("kind") == kind]
-
-
-def verdicts(run: NotebookNode) -> list[NotebookNode]:
-    """What each ``verdict`` call of a run recorded."""
-    return recorded(run, "verdict")
-
-
 def verdict_label(chapter: str, position: int) -> str:
     return f"verdict-{chapter.lower()}-{position}"
 
 
 def broken_claims(run: NotebookNode) -> list[str]:
     """The words of each ``claim`` that did not hold in a run."""
-    return [details.words for details in recorded(run, "claim")]
+    return [details.words for details in recorded(run.cells, "claim")]
 
 
 def _fold_imports(page: NotebookNode) -> None:

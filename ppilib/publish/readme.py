@@ -2,7 +2,6 @@
 
 import base64
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
@@ -10,6 +9,7 @@ from nbformat import NotebookNode
 
 from ppilib.errors import BookError
 from ppilib.publish.chapters import Chapter, find_chapters, write_whole
+from ppilib.publish.records import details_of, outputs_of, recorded
 
 _TABLE = re.compile(r"(?<=<!-- headlines -->\n).*?(?=<!-- end of headlines -->)", re.DOTALL)
 _FIGURE = re.compile(r"<!-- figure (\S+) -->\n!\[.*?\]\((book/\w+\.png)\)", re.DOTALL)
@@ -19,8 +19,8 @@ def with_headlines(root: Path, readme: str) -> str:
     """The README's text, with a row for each ``headline`` of the committed runs."""
     rows = [
         f"| {details.question} | {details.finding} | {chapter.number} |\n"
-        for chapter, details, _ in _outputs(root)
-        if details.kind == "headline"
+        for chapter in find_chapters(root)
+        for details in recorded(_committed_cells(chapter), "headline")
     ]
     table = "\n| Question | Finding | Chapter |\n| :-- | :-- | --: |\n" + "".join(rows) + "\n"
     return _TABLE.sub(lambda _: table, readme)
@@ -28,7 +28,8 @@ def with_headlines(root: Path, readme: str) -> str:
 
 def figures(root: Path, readme: str) -> dict[Path, bytes]:
     """The picture for each file that the README shows under ``<!-- figure NAME -->``."""
-    drawn = {d.name: output.data for _, d, output in _outputs(root) if d.kind == "figure"}
+    cells = [cell for chapter in find_chapters(root) for cell in _committed_cells(chapter)]
+    drawn = {details_of(output).name: output.data for output in outputs_of(cells, "figure")}
     wanted = dict(_FIGURE.findall(readme))
     if missing := wanted.keys() - drawn.keys():
         raise BookError(f"the README shows {missing.pop()}, which no chapter draws")
@@ -50,9 +51,5 @@ def update_readme(root: Path) -> None:
         file.write_bytes(picture)
 
 
-def _outputs(root: Path) -> Iterator[tuple[Chapter, NotebookNode, NotebookNode]]:
-    for chapter in find_chapters(root):
-        for cell in nbformat.read(chapter.committed_path, as_version=4).cells:
-            for output in cell.get("outputs", []):
-                if details := output.get("metadata", {}).get("ppilib"):
-                    yield chapter, details, output
+def _committed_cells(chapter: Chapter) -> list[NotebookNode]:
+    return nbformat.read(chapter.committed_path, as_version=4).cells

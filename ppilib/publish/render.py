@@ -7,20 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 from sphinx.util.console import strip_colors
 
 from ppilib.errors import BookError
-from ppilib.publish.chapters import (
-    LIBRARY,
-    copy_sources,
-    notebook_text,
-    source_files,
-    tags,
-    write_whole,
-)
-from ppilib.publish.exercises import ANSWER_ROLES
+from ppilib.publish.chapters import notebook_text, write_whole
+from ppilib.publish.sources import LIBRARY, copy_sources, source_files
+from ppilib.publish.exercises import without_answers
 from ppilib.publish.runs import environment, file_digest
 from ppilib.publish.runtime import NUMPY_WHEEL, add_runtime, fetch_numpy, fetch_runtime, has
 from ppilib.publish.wheel import package_files
@@ -69,15 +62,6 @@ def render(
                 target.rename(Path(scratch, "previous"))
             built.rename(target)
     return target / ("book.pdf" if pdf else "index.html")
-
-
-def without_answers(run: NotebookNode) -> NotebookNode:
-    stripped = nbformat.from_dict(run)
-    stripped.cells = [cell for cell in stripped.cells if not ANSWER_ROLES & set(tags(cell))]
-    for cell in stripped.cells:
-        if "check" in tags(cell):
-            cell.outputs = []
-    return stripped
 
 
 def _fetch_for_exercises(self_contained: bool) -> None:

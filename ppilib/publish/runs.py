@@ -16,7 +16,8 @@ from matplotlib import get_cachedir
 from nbformat import NotebookNode
 
 from ppilib.folders import cache_folder, data_folder
-from ppilib.publish.chapters import LIBRARY, Chapter, code_of, write_whole
+from ppilib.publish.chapters import Chapter, code_of, write_whole
+from ppilib.publish.sources import LIBRARY
 from ppilib.publish.kernel import execute
 
 

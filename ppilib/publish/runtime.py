@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ppilib.errors import BookError
 from ppilib.folders import is_offline, runtime_folder
-from ppilib.publish.chapters import LIBRARY
+from ppilib.publish.sources import LIBRARY
 
 CDN = "https://cdn.jsdelivr.net/npm/"
 PYODIDE, ACE = "pyodide@314.0.8", "ace-builds@1.45.2"

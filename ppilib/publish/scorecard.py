@@ -11,7 +11,8 @@ from nbformat import NotebookNode
 from sphinx.util.docutils import SphinxDirective
 
 from ppilib.publish.chapters import chapter_label, find_chapters
-from ppilib.publish.pages import recorded, verdict_label, verdicts
+from ppilib.publish.pages import verdict_label
+from ppilib.publish.records import recorded
 
 _SUBJECTS = {"experiment": "Experiments", "algebra": "Algebra", "misprint": "Misprints"}
 _HEADER = ["Item", "Verdict", "The paper", "Here", "How the data differ"]
@@ -33,7 +34,7 @@ class Scorecard(SphinxDirective):
         found: dict[str, list[NotebookNode]] = {subject: [] for subject in _SUBJECTS}
         for name, run in runs.items():
             label = chapter_label(name)
-            for position, verdict in enumerate(verdicts(run), 1):
+            for position, verdict in enumerate(recorded(run.cells, "verdict"), 1):
                 if verdict.paper == self.arguments[0]:
                     target = verdict.get("evidence") or verdict_label(label, position)
                     place = f"Lab {label[1:]}" if label.startswith("L") else f"Chapter {label}"
@@ -45,9 +46,9 @@ class Scorecard(SphinxDirective):
 
 def _numbered(run: NotebookNode) -> dict[str, str]:
     """The role that refers to each table, figure and theorem of a run by its number."""
-    names = [details.name for details in recorded(run, "table") + recorded(run, "figure")]
+    shown = recorded(run.cells, "table") + recorded(run.cells, "figure")
     theorems = [label for cell in run.cells for label in _THEOREM.findall(cell.source)]
-    links = {name: f"{{numref}}`{name}`" for name in names if name}
+    links = {one.name: f"{{numref}}`{one.name}`" for one in shown if one.name}
     return links | {label: f"{{prf:ref}}`{label}`" for label in theorems}
 
 

@@ -7,7 +7,7 @@ import zipfile
 from importlib.metadata import distribution, metadata, requires, version
 from pathlib import Path
 
-from ppilib.publish.chapters import LIBRARY
+from ppilib.publish.sources import LIBRARY
 
 _BOOK_TOOLS = re.compile(r"(ipykernel|jupyter|jupytext|nbclient|nbgrader|pybtex|sphinx)")
 _READERS_EXTRAS = ("language",)

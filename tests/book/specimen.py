@@ -3,7 +3,8 @@
 import shutil
 
 from ppilib.publish.build import run_chapters
-from ppilib.publish.chapters import find_chapters, installed_root, notebook_text
+from ppilib.publish.chapters import find_chapters, notebook_text
+from ppilib.publish.sources import installed_root
 
 _HEADER = """# ---
 # jupyter:

@@ -6,7 +6,8 @@ from itertools import pairwise
 import pytest
 from answers import verify
 
-from ppilib.publish.chapters import fetches_data, find_chapters, installed_root, tags
+from ppilib.publish.chapters import fetches_data, find_chapters, tags
+from ppilib.publish.sources import installed_root
 from ppilib.publish.exercises import exercises_of, setup_of
 from ppilib.publish.worksheets import worksheet
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from installing import bare_environment
 
-from ppilib.publish.chapters import copy_sources, installed_root, source_files
+from ppilib.publish.sources import copy_sources, installed_root, source_files
 
 pytestmark = pytest.mark.slow
 CHAPTER = "# %% [markdown]\n# # Sum\n#\n# It is {eval}`40 + 2`.\n"

@@ -11,7 +11,8 @@ import nbformat
 import pytest
 from browsing import chromium
 
-from ppilib.publish.chapters import Chapter, find_chapters, installed_root, select
+from ppilib.publish.chapters import Chapter, find_chapters, select
+from ppilib.publish.sources import installed_root
 
 pytestmark = pytest.mark.slow
 NAME = "08_composition_kernel"

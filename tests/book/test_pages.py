@@ -17,9 +17,10 @@ from browsing import (
     wait_until_ready,
 )
 
-from ppilib.publish.chapters import find_chapters, installed_root
+from ppilib.publish.chapters import find_chapters
+from ppilib.publish.sources import installed_root
 from ppilib.publish.exercises import exercises_of
-from ppilib.publish.pages import verdicts
+from ppilib.publish.records import recorded
 
 pytestmark = pytest.mark.slow
 ROOT = installed_root()
@@ -104,7 +105,8 @@ def test_search_finds_the_defining_section(page, site, query, address):
 
 def test_every_verdict_names_its_evidence():
     runs = [nbformat.read(chapter.committed_path, 4) for chapter in CHAPTERS.values()]
-    assert [v.item for run in runs for v in verdicts(run) if not v.get("evidence")] == []
+    verdicts = [verdict for run in runs for verdict in recorded(run.cells, "verdict")]
+    assert [v.item for v in verdicts if not v.get("evidence")] == []
 
 
 def test_the_api_page_shows_inherited_methods_and_links_each_model_into_a_chapter(page, site):

@@ -6,7 +6,8 @@ import nbformat
 import pytest
 
 from ppilib.datasets import data_files
-from ppilib.publish.chapters import find_chapters, installed_root, tags
+from ppilib.publish.chapters import find_chapters, tags
+from ppilib.publish.sources import installed_root
 from ppilib.publish.pages import broken_claims
 
 ROOT = installed_root()

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from ppilib.publish.chapters import installed_root
+from ppilib.publish.sources import installed_root
 
 HEADER = """# ---
 # jupyter:

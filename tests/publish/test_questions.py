@@ -1,7 +1,8 @@
 import pytest
 
 from ppilib.errors import BookError
-from ppilib.publish.chapters import find_chapters, installed_root, tags
+from ppilib.publish.chapters import find_chapters, tags
+from ppilib.publish.sources import installed_root
 from ppilib.publish.questions import read_question
 
 QUESTION = """**Quick question.** Is it so?

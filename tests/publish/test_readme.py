@@ -3,7 +3,7 @@ import base64
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from ppilib.publish.chapters import installed_root
+from ppilib.publish.sources import installed_root
 from ppilib.publish.readme import figures, update_readme, with_headlines
 
 

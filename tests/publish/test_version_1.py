@@ -11,7 +11,7 @@ import nbformat
 import pytest
 
 from ppilib.cli import main
-from ppilib.publish.chapters import installed_root
+from ppilib.publish.sources import installed_root
 
 RELEASE = "298eb61"
 pytestmark = pytest.mark.slow

@@ -1,20 +1,17 @@
 """Read which proteins have which functions."""
 
 import re
-from collections.abc import Collection, Mapping
-from typing import Any, Unpack
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from ppilib.errors import some
 from ppilib.readers import formats, plain, rules
 from ppilib.readers.ontology import Ontology, aspect_letter
 from ppilib.readers.source import File
-from ppilib.readers.table import Layout, Table, each
-
-__all__ = ["read_annotations"]
+from ppilib.readers.table import Table, each
 
 MAX_CELLS = 2 * 10**9
 _ROOTS = {"GO:0008150", "GO:0003674", "GO:0005575"}
@@ -44,7 +41,7 @@ def read_annotations(
     organism: rules.Organism = None,
     obo: File | None = None,
     rename: rules.Rename = None,
-    **layout: Unpack[Layout],
+    **layout: Any,
 ) -> pd.DataFrame:
     """Read GAF, GPAD, GMT, another download of GO terms, or a table of proteins and their terms.
 
@@ -84,40 +81,49 @@ def read_annotations(
     if aspect is not None and not aspect_letter(str(aspect)):
         raise table.error(f"aspect must be 'P', 'F' or 'C', not {aspect!r}")
     if (rows := formats.read_declared(table, "term", identifier)) is None:
-        rows = plain.read_lists(table, "term", "label qualifier evidence eco aspect taxon")
+        rows = _read_plain(table)
     rows = _by_evidence(table, rules.affirmed(table, rows), evidence, exclude_evidence)
     rows = rules.proteins(table, rows, rename, organism)
     if "GMT" not in table.format:
         rows = plain.split_items(table, rows, "term")
-    names = dict(zip(rows["item"], rows["name"], strict=True)) if "name" in rows else {}
-    letters = each(rows.get("aspect", rows["item"][:0]), aspect_letter)
-    aspects = {term: letter for term, letter in zip(rows["item"], letters, strict=False) if letter}
-    ontology = None if obo is None else Ontology(obo)
-    if ontology:
+    ontology = Ontology(obo)
+    names = plain.by_item(rows, "name") | ontology.names
+    stated = plain.by_item(rows, "aspect").items()
+    aspects = {term: aspect_letter(text) for term, text in stated} | ontology.aspects
+    if obo is not None:
         rows = _in_ontology(table, rows, ontology)
-        names, aspects = names | ontology.names, aspects | ontology.aspects
     if aspect is not None:
-        if len(rows) and not aspects:
-            raise table.error(
-                "aspect= cannot be applied: the file does not give the aspect; see obo="
-            )
+        if len(rows) and not any(aspects.values()):
+            cause = "aspect= cannot be applied: the file does not give the aspect; see obo="
+            raise table.error(cause)
         other = each(rows["item"], aspects.get) != aspect_letter(aspect)
         rows = table.drop(rows, other, "other aspects")
-    above = ontology.parents if ontology else {}
+    above = ontology.parents
     rows = table.drop(rows, rows["item"].isin(_ROOTS | (_UNKNOWN - above.keys())), "root terms")
     annotations = _matrix(table, rows, ontology)
     terms = annotations.columns
-    parents = {term: tuple(sorted(above[term] - _ROOTS)) for term in terms if term in above}
     return table.report(
         annotations,
-        term_names=_among(terms, names),
-        aspects=_among(terms, aspects),
-        parents=_ByTerm(parents),
+        term_names=_ByTerm((term, names[term]) for term in terms if names.get(term)),
+        aspects=_ByTerm((term, aspects[term]) for term in terms if aspects.get(term)),
+        parents=_ByTerm((t, tuple(sorted(above[t] - _ROOTS))) for t in terms if t in above),
     )
 
 
-def _among(terms: pd.Index, known: Mapping[str, str]) -> _ByTerm:
-    return _ByTerm((term, known[term]) for term in terms if known.get(term))
+def _read_plain(table: Table) -> pd.DataFrame:
+    """Return the columns protein and item, and refuse what may be sets of proteins instead."""
+    if ragged := plain.is_ragged(table, "protein"):
+        rows = plain.read_ragged(table, "protein", "item")
+    else:
+        optional = ["label", "qualifier", "evidence", "eco", "aspect", "taxon"]
+        rows = table.read(plain.find_columns(table, [("protein", "term")], optional))
+    if not (table.titles or table.columns):
+        lists = ragged and max(map(len, table.sample)) > 3 and not table.holds(2, plain.ITEM_ID)
+        undescribed = lists and not table.cells(1)
+        if undescribed or rows["item"].head(200).str.match(rules.PROTEIN_ID).mean() > 0.5:
+            remedy = "Name a file of sets, descriptions and members .gmt, or give the table titles"
+            raise table.unclear("a row may be a term and its proteins, as in GMT", remedy)
+    return rows
 
 
 def _by_evidence(table: Table, rows: pd.DataFrame, kept: Any, dropped: Any) -> pd.DataFrame:
@@ -130,14 +136,22 @@ def _by_evidence(table: Table, rows: pd.DataFrame, kept: Any, dropped: Any) -> p
     cells = rows["evidence" if "evidence" in rows else "eco"]
     if "properties" in rows:  # GPAD may give the code beside its finer class
         cells = rows["properties"].str.extract(r"go_evidence[=:]([A-Z]+)")[0].fillna(cells)
-    codes = {cell: _codes(cell) or {""} for cell in cells.unique()}
-    wanted = each(cells, lambda cell: (codes[cell] & keep if keep else codes[cell]) - drop, bool)
-    rows = table.drop(rows, ~wanted, "other evidence")
-    if keep or dropped is not None and not drop:
-        return rows
-    code = each(cells[wanted], lambda cell: " ".join(codes[cell]))
-    rows = table.drop(rows, code == "IPI", "inferred from interactions (IPI)")
-    return table.drop(rows, code[code != "IPI"].str.match("ECO:"), "ECO classes that may be IPI")
+    keeps_ipi = keep or (dropped is not None and not drop)
+
+    def objection(cell: str) -> str:
+        codes = _codes(cell) or {""}
+        if (codes & keep if keep else codes) <= drop:
+            return "other evidence"
+        if codes == {"IPI"} and not keeps_ipi:
+            return "inferred from interactions (IPI)"
+        if all(code.startswith("ECO:") for code in codes) and not keeps_ipi:
+            return "ECO classes that may be IPI"
+        return ""
+
+    objections = each(cells, objection)
+    for reason, count in objections[objections != ""].value_counts().items():
+        table.leave_out(reason, count)
+    return rows[objections == ""]
 
 
 def _codes(given: Collection[str] | None) -> set[str]:
@@ -157,17 +171,15 @@ def _in_ontology(table: Table, rows: pd.DataFrame, ontology: Ontology) -> pd.Dat
     return table.drop(rows, rows["item"].isin(ontology.obsolete), "obsolete terms")
 
 
-def _matrix(table: Table, rows: pd.DataFrame, ontology: Ontology | None) -> pd.DataFrame:
-    """Return proteins by terms: proteins by their own terms, times those by their lineages."""
-    (row, proteins), (col, own) = (pd.factorize(rows[k], sort=True) for k in ("protein", "item"))
-    lineages = [ontology.lineage(term) - _ROOTS if ontology else {term} for term in own]
-    above, terms = pd.factorize(
-        pd.Series([t for line in lineages for t in line], dtype=str), sort=True
-    )
-    if len(proteins) * len(terms) > MAX_CELLS:
-        size = f"{len(proteins):,} proteins by {len(terms):,} terms"
+def _matrix(table: Table, rows: pd.DataFrame, ontology: Ontology) -> pd.DataFrame:
+    """Return proteins by terms. A protein has its own terms, and all those above them."""
+    positions, proteins = pd.factorize(rows["protein"], sort=True)
+    lineages = {term: ontology.lineage(term) - _ROOTS for term in rows["item"].unique()}
+    column = {term: at for at, term in enumerate(sorted(set().union(*lineages.values())))}
+    if len(proteins) * len(column) > MAX_CELLS:
+        size = f"{len(proteins):,} proteins by {len(column):,} terms"
         raise table.error(f"{size} exceed the limit of {MAX_CELLS:,} cells: choose an aspect")
-    below = np.repeat(np.arange(len(own)), [len(line) for line in lineages])
-    has = sparse.csr_array((np.ones(len(row), bool), (row, col)), (len(proteins), len(own)))
-    implies = sparse.csr_array((np.ones(len(above), bool), (below, above)), (len(own), len(terms)))
-    return pd.DataFrame((has @ implies).toarray(), proteins.astype(str), terms, copy=False)
+    has = np.zeros((len(proteins), len(column)), bool)
+    for term, members in rows.groupby("item").indices.items():
+        has[np.ix_(positions[members], [column[above] for above in lineages[term]])] = True
+    return pd.DataFrame(has, proteins.astype(str), pd.Index(column, dtype=str), copy=False)

@@ -1,17 +1,16 @@
 """Read protein complexes."""
 
 import re
-from typing import Unpack
+from typing import Any
 
 import pandas as pd
 
 from ppilib.errors import some
 from ppilib.readers import formats, plain, rules
+from ppilib.readers.header import find_header, stand_out
 from ppilib.readers.source import Entries, File
-from ppilib.readers.table import Layout, Table, each
-from ppilib.readers.titles import ROLES, stand_out
-
-__all__ = ["read_complexes"]
+from ppilib.readers.table import Table, each
+from ppilib.readers.titles import ROLES
 
 _COMPLEX_NAME = r"(?i).*(complex|cluster|module).*|cpx.*|.*:"
 
@@ -27,7 +26,7 @@ def read_complexes(
     organism: rules.Organism = None,
     identifier: str | None = None,
     rename: rules.Rename = None,
-    **layout: Unpack[Layout],
+    **layout: Any,
 ) -> dict[str, set[str]]:
     """Read CORUM, ComplexTab, CYC2008, GMT, a table of members, or one complex a line.
 
@@ -59,13 +58,13 @@ def read_complexes(
     if table.head[table.start].startswith(">"):
         raise table.error("it looks like FASTA, which read_sequences reads", table.start)
     if (rows := formats.read_declared(table, "complex", identifier)) is None:
-        table.find_header()
+        find_header(table)
         rows = _by_columns(table) if table.titles or table.columns else _by_lines(table, named)
     rows = rules.present(table, rows, "item", "no complex")
     listed = re.compile(r"[^;,\n]+" if table.format else r"(?:sp|tr)\|[\w|-]+|[^\s;,|]+")
     split = each(rows["protein"], lambda cell: [*map(str.strip, listed.findall(cell))] or [""])
     members = rows.assign(protein=split).explode("protein").astype(object)
-    if table.columns or not table.format and named is None:
+    if table.columns or (not table.format and named is None):
         _check(table, rows, members)
     kept = rules.proteins(table, members, rename, organism)
     before, after = (part.groupby("item")["protein"].nunique() for part in (members, kept))
@@ -76,35 +75,40 @@ def read_complexes(
     for name, protein in zip(kept["item"], kept["protein"], strict=True):
         complexes.setdefault(name, set()).add(protein)
     complexes |= {name: Incomplete(complexes[name]) for name in incomplete if name in complexes}
-    names = dict(zip(kept["item"], kept["name"], strict=True)) if "name" in kept else {}
-    return table.report(complexes, names=names, incomplete=incomplete)
+    return table.report(complexes, names=plain.by_item(kept, "name"), incomplete=incomplete)
 
 
 def _by_columns(table: Table) -> pd.DataFrame:
-    if table.titles and plain.is_ragged(table, "complex"):
+    if plain.is_ragged(table, "complex"):
         return plain.read_ragged(table, "item", "protein")
-    columns = plain.find_columns(table, [("protein", "complex")], "taxon")
+    columns = plain.find_columns(table, [("protein", "complex")], ["taxon"])
     if columns["protein"] in table.find(ROLES["complex"]):  # the caller has swapped them
-        columns["protein"], columns["complex"] = columns["complex"], columns["protein"]
-    return table.read(columns).rename(columns={"complex": "item"}).astype(object)
+        columns["protein"], columns["item"] = columns["item"], columns["protein"]
+    return table.read(columns)
 
 
 def _by_lines(table: Table, named: bool | None) -> pd.DataFrame:
     rows = plain.read_ragged(table, "item", "protein")
-    if named or named is None and table.holds(0, _COMPLEX_NAME):
+    if named or (named is None and table.holds(0, _COMPLEX_NAME)):
         return rows.assign(item=rows["item"].str.removesuffix(":"))
-    # The first cells could be names if they are a series, or words, or repeat, unlike the others.
-    first, rest = table.cells(0), [cell for row in table.sample for cell in row[1:]]
-    stems = [{re.sub(r"\d+", "", cell) for cell in cells} for cells in (first, rest)]
-    odd = stand_out(first, rest) or stand_out(rest, first * 2)
-    series = min(map(len, stems)) == 1 and not stems[0] & stems[1] or first[:2] == ["1", "2"]
-    repeat = 2 * min(len({*first}), len({*rest})) <= len(first) and not {*first} & {*rest}
-    repeat &= len({*map(len, table.sample)}) == 1
-    if named is None and len(first) > 1 and (series or repeat or odd):
+    if named is None and _could_be_named(table):
         cause = f"{some(table.sample[0][:2])} could be proteins, or one could name a complex"
         raise table.unclear(cause, "Pass named=True or named=False, or columns=[members, id]")
     names = [f"complex {n + 1}" for n in range(len(rows))]
     return rows.assign(protein=rows["item"] + ";" + rows["protein"], item=names)
+
+
+def _could_be_named(table: Table) -> bool:
+    """Tell whether the first cells of the lines are of another kind than the rest."""
+    first, rest = table.cells(0), [cell for row in table.sample for cell in row[1:]]
+    stems, other_stems = ({re.sub(r"\d+", "", cell) for cell in cells} for cells in (first, rest))
+    series = stems.isdisjoint(other_stems) and 1 in (len(stems), len(other_stems))
+    counted = first[:2] == ["1", "2"]
+    odd = stand_out(first, rest) or stand_out(rest, first * 2)  # twice: two lines are enough
+    # In a table of one member a row, the complexes' names repeat on one side.
+    is_table = len({*map(len, table.sample)}) == 1 and {*first}.isdisjoint(rest)
+    repeated = is_table and 2 * min(len({*first}), len({*rest})) <= len(first)
+    return len(first) > 1 and (series or counted or odd or repeated)
 
 
 def _check(table: Table, rows: pd.DataFrame, members: pd.DataFrame) -> None:

@@ -1,12 +1,16 @@
 """Read the domains of proteins."""
 
-from typing import Unpack
+from typing import Any
+
+import pandas as pd
 
 from ppilib.readers import formats, plain, rules
 from ppilib.readers.source import Entries, File
-from ppilib.readers.table import Layout, Table
+from ppilib.readers.table import Table
+from ppilib.readers.titles import ROLES
 
-__all__ = ["read_domains"]
+_TRANSCRIPT = r"(\w+ )?(transcript|isoform|peptide|translation|mrna|protein stable)( stable)?"
+_TRANSCRIPT_ID = r"(ENS[A-Z]*[TP]|[NX][MP]_|FBtr|FBpp)\d.*"
 
 
 def read_domains(
@@ -16,7 +20,7 @@ def read_domains(
     max_evalue: float | None = None,
     organism: rules.Organism = None,
     rename: rules.Rename = None,
-    **layout: Unpack[Layout],
+    **layout: Any,
 ) -> dict[str, list[str]]:
     """Read a table of HMMER, pfam_scan or InterProScan, or of proteins and their domains.
 
@@ -44,7 +48,7 @@ def read_domains(
     """
     table = Table(path, **layout)
     if (rows := formats.read_declared(table, "domain")) is None:
-        rows = plain.read_lists(table, "domain")
+        rows = _read_plain(table)
     for option, role in ((analysis, "analysis"), (max_evalue, "evalue")):
         if option is not None and role not in rows:
             raise table.error(f"the option cannot be applied: the file does not give the {role}")
@@ -55,10 +59,30 @@ def read_domains(
         weak = rules.numbers(table, rows["evalue"], "E-value") > limit
         rows = table.drop(rows, weak, f"E-value above {limit:g}")
     rows = plain.split_items(table, rows, "domain")
-    # Proteins that get one new name share their domains, and do not add them up.
-    rows = rows.assign(copy=rows.groupby(["protein", "item"]).cumcount().to_numpy())
+    # Transcripts of one gene, and proteins of one new name, share their domains. So the copies of
+    # a domain are numbered within each of them, and each number counts once.
+    within = ["protein", "item", *rows.filter(like="form_")]
+    rows = rows.assign(copy=rows.groupby(within).cumcount().to_numpy())
     rows = rules.proteins(table, rows, rename, organism)[["protein", "item", "copy"]]
+    rows = table.drop(rows, rows.duplicated(), "repeats in another form of the protein")
     domains = Entries()
-    for protein, domain, _ in rows.drop_duplicates().to_numpy():
+    for protein, domain, _ in rows.to_numpy():
         domains.setdefault(protein, []).append(domain)
     return table.report(domains)
+
+
+def _read_plain(table: Table) -> pd.DataFrame:
+    """Return the columns protein and item, and those that tell a protein's forms apart."""
+    if plain.is_ragged(table, "protein"):
+        return plain.read_ragged(table, "protein", "item")
+    columns = plain.find_columns(table, [("protein", "domain")], ["taxon"])
+    transcripts = table.find(f"{_TRANSCRIPT}( ids?| name)?( version)?")
+    transcripts += [at for at in range(table.width) if table.holds(at, _TRANSCRIPT_ID)]
+    forms = transcripts + table.find(f"{ROLES['protein']}|gene synonym")
+    rows = table.read(columns | {f"form_{at}": at for at in forms})
+    from_biomart = table.find("(ensembl gene|gene stable) id.*")
+    repeats = rows.duplicated(["protein", "item"]) & (rows["item"] != "")
+    if from_biomart and not transcripts and repeats.any():
+        cause = "BioMart repeats a gene's domains for each transcript, and no column names these"
+        raise table.unclear(cause, "Export the transcripts' ids too")
+    return rows

@@ -8,11 +8,15 @@ from typing import Any
 import pandas as pd
 
 from ppilib.readers import steps
+from ppilib.readers.header import find_titles, is_header
 from ppilib.readers.table import Table, each
-from ppilib.readers.titles import is_header
 
 Format = dict[str, Any]
 _FORMATS = tomllib.loads(Path(__file__).with_name("formats.toml").read_text("utf-8"))
+_CHOICES: dict[str, list[tuple[str, ...]]] = {  # what columns= means
+    "network": [("a", "b"), ("a", "b", "value")],
+    "scores": [("a", "b", "score")],
+}
 
 
 def read_declared(
@@ -22,45 +26,51 @@ def read_declared(
 
     With ``columns=``, the caller chooses the names, and the format's filters still apply.
     """
-    formats = (one for key in _FORMATS if kind in key.split() for one in _FORMATS[key].items())
-    table.format, known = next((one for one in formats if _matches(table, one[1])), ("", Format()))
+    known = _recognize(table, kind)
     offered = {} if table.columns else known.get("names", {})
-    if identifier and not {identifier, "*"} & {*offered}:
+    if identifier and identifier not in offered and "*" not in offered:
         choices = f"offers {', '.join(offered)}" if offered else "has only one kind of name"
         raise table.error(f"identifier={identifier!r} is not available: this format {choices}")
     if not known:
         return None
-    columns: dict[str, int] = {}
+    columns = _locate(table, ["labels?"], "label", "")
     for role, column in known.get("columns", {}).items():
         columns |= _locate(table, column, role, f"{role}_")
     if table.columns:
-        roles = {"network": ("a", "b", "value"), "scores": ("a", "b", "score")}.get(kind)
-        columns |= table.chosen([roles[:2], roles] if roles else [("protein", "item")])
+        columns |= table.chosen(_CHOICES.get(kind, [("protein", "item")]))
     else:
         identifier = identifier or next(iter(offered))
         names = _locate(table, offered.get(identifier) or offered["*"], "protein", "")
         if {*names} not in ({"protein"}, {"a", "b"}):
             raise table.error(f"this {table.format} has no column for identifier={identifier!r}")
         columns |= names
-    columns |= dict(zip(["label"], table.find("labels?"), strict=False))
     if weight and (weight in table.titles or "scores" not in columns):
         columns["weight"] = table.position(weight)
     # Databases leave stray quotation marks between tabs, which would swallow whole rows.
     rows = table.read(columns, quoted=known.get("quoted", table.separator not in "\t|"))
-    rows = rows if known.get("then") == "string" else rows.astype(object)  # categories are quicker
     for role, pattern in known.get("valid", {}).items():
         cause = f"the row is cut short or shifted: {table.format} has no {role} {{!r}}"
         table.refuse(rows[role], re.compile(f"(?!({pattern})$)").match, cause)
-    for role in rows.columns.intersection(["a", "b", "protein"]) if "remove" in known else ():
-        rows[role] = each(rows[role], lambda name: re.sub(known["remove"], "", name))
+    if "remove" in known:
+        for role in rows.columns.intersection(["a", "b", "protein"]):
+            rows[role] = each(rows[role], lambda name: re.sub(known["remove"], "", name))
     if "then" in known and not table.columns:
         return getattr(steps, known["then"])(table, rows, identifier)
     return rows
 
 
+def _recognize(table: Table, kind: str) -> Format:
+    """Return the first of a reader's formats that the table has, and skip to its data."""
+    for kinds, formats in _FORMATS.items():
+        for name, known in formats.items():
+            if kind in kinds.split() and _matches(table, known):
+                table.format = name
+                return known
+    return {}
+
+
 def _matches(table: Table, known: Format) -> bool:
-    """Tell whether the table has this format, and if so skip to its data."""
-    if "titles" in known and table.find_titles(*known["titles"]):
+    if "titles" in known and find_titles(table, known["titles"]):
         return True
     if "cells" not in known:
         return False
@@ -78,7 +88,7 @@ def _matches(table: Table, known: Format) -> bool:
 
 def _locate(table: Table, column: list[Any], role: str, prefix: str) -> dict[str, int]:
     """Return the position of a column, or those of the two partners' columns."""
-    title = column[0] if isinstance(column[0], str) else "(?!)"
+    title = column[0] if isinstance(column[0], str) else ""
     positions = [at for at in column if isinstance(at, int)]
     paired = "{}" in title or len(positions) == 2
     ends = {f"{prefix}a": "[a1]", f"{prefix}b": "[b2]"} if paired else {role: ""}

@@ -2,7 +2,7 @@
 
 import re
 from numbers import Real
-from typing import Unpack
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,7 @@ from ppilib.errors import InputError, some
 from ppilib.network import Network
 from ppilib.readers import formats, plain, rules, steps
 from ppilib.readers.source import File
-from ppilib.readers.table import Layout, Table, each
-
-__all__ = ["read_network"]
+from ppilib.readers.table import Table, each
 
 
 def read_network(
@@ -25,7 +23,7 @@ def read_network(
     weight: str | None = None,
     min_score: float | None = None,
     rename: rules.Rename = None,
-    **layout: Unpack[Layout],
+    **layout: Any,
 ) -> Network:
     """Read an edge list, SIF, PSI-MITAB, or a download of BioGRID, STRING and others.
 
@@ -66,59 +64,78 @@ def read_network(
     if not isinstance(min_score, Real | None):
         raise InputError(f"min_score must be a number, not {min_score!r}")
     table = Table(path, **layout)
-    rows = _read_rows(table, identifier, weight)
+    rows = formats.read_declared(table, "network", identifier, weight)
+    if rows is None:
+        rows = _read_plain(table, weight)
+    elif weight and "weight" not in rows:  # it is one of MITAB's scores
+        entry = [rf"{re.escape(weight)}:([^(\t]+).*"]
+        rows["weight"] = each(rows["scores"], lambda cell: steps.pick(cell, entry))
     if "value" in rows:  # an untitled or chosen column holds labels if it can, or else weights
         is_label = rows["value"].str.fullmatch(rules.LABEL).all() and not weight
-        rows = rows.assign(**{"label" if is_label else "weight": rows["value"]})
+        rows["label" if is_label else "weight"] = rows["value"]
     rows = rules.affirmed(table, rows)
-    for types in rows.filter(regex="^type").columns if physical else ():
-        rows = table.drop(rows, ~each(rows[types], rules.is_contact, bool), "not physical")
+    if physical:
+        for types in rows.filter(regex="^type"):
+            rows = table.drop(rows, ~each(rows[types], rules.is_contact, bool), "not physical")
     if "weight" in rows:
-        rows = table.drop(rows, (rows["weight"] == "-") & bool(table.format), "no score")
-        rows = rows.assign(weight=rules.numbers(table, rows["weight"], "weight", least=0))
-        if min_score is not None:
-            rows = table.drop(rows, rows["weight"] < min_score, f"score below {float(min_score):g}")
-        zero = rows["weight"] == 0
-        if weight or rows["weight"].isin([0, 1]).all():  # no evidence of this kind, or a label
-            rows = table.drop(rows, zero, "weight 0")
-        elif zero.any():
-            table.notes.append(f"{zero.sum():,} rows weigh 0 and are edges; see min_score=")
+        rows = _weighed(table, rows, min_score, chosen=bool(weight))
     elif min_score is not None and "value" not in rows:
         raise table.error("there are no scores to use. If the file has some, pass weight=")
     rows = rules.proteins(table, rows, rename, organism)
+    return table.report(_network(table, rows))
+
+
+def _read_plain(table: Table, weight: str | None) -> pd.DataFrame:
+    optional = ["label", "type", "qualifier", "taxon", "taxon_a", "taxon_b"]
+    if not (weight or table.columns):
+        optional.append("weight")
+    columns = plain.find_columns(table, [("a", "b"), ("a", "b", "value")], optional)
+    if weight:
+        columns["weight"] = table.position(weight)
+    if not table.columns:
+        types = [cell for role, at in columns.items() if "type" in role for cell in table.cells(at)]
+        signed = any(re.fullmatch(rf"{rules.LABEL}|\+|RRS", cell) for cell in types)
+        if signed or table.find("(is )?(negative|decoy)"):
+            remedy = "Delete those rows, or take every row as an edge with columns=[a, b]"
+            raise table.unclear("a column seems to mark some rows as negatives", remedy)
+        numeric = plain.unused_titles(table, columns, rules.NUMBER)
+        if numeric and "weight" not in columns:
+            table.notes.append(f"every edge weighs 1, despite {some(numeric)}; see weight=")
+    return plain.read_pair_rows(table, columns)
+
+
+def _weighed(
+    table: Table, rows: pd.DataFrame, min_score: float | None, chosen: bool
+) -> pd.DataFrame:
+    """Turn the weights into numbers, and leave out the rows that weigh too little."""
+    if table.format:
+        rows = table.drop(rows, rows["weight"] == "-", "no score")
+    weights = rules.numbers(table, rows["weight"], "weight")
+    table.refuse(rows["weight"][weights < 0], bool, "the weight {!r} is negative")
+    rows = rows.assign(weight=weights)
+    if min_score is not None:
+        rows = table.drop(rows, weights < min_score, f"score below {float(min_score):g}")
+    zero = rows["weight"] == 0
+    if chosen or (zero | (rows["weight"] == 1)).all():  # no evidence of this kind, or a label
+        return table.drop(rows, zero, "weight 0")
+    if zero.any():
+        table.notes.append(f"{zero.sum():,} rows weigh 0 and are edges; see min_score=")
+    return rows
+
+
+def _network(table: Table, rows: pd.DataFrame) -> Network:
+    """Join the proteins, and count the rows that add no edge."""
+    # Each column is numbered by itself, which is quick, and then by the names of both.
     (a, left), (b, right) = pd.factorize(rows["a"]), pd.factorize(rows["b"])
-    codes, names = pd.factorize(np.array(left.tolist() + right.tolist(), object))
-    ends = np.column_stack([codes[a], codes[len(left) + b]])
-    other = np.array([*map(rules.NOT_PROTEIN.match, names)], bool)
-    foreign = other[ends].any(axis=1)
-    rows, ends = table.drop(rows, foreign, "not two proteins"), ends[~foreign]
+    codes, names = pd.factorize(pd.Index(left.tolist() + right.tolist(), dtype=object))
+    a, b = codes[a], codes[len(left) + b]
+    is_protein = np.array([not rules.NOT_PROTEIN.match(name) for name in names], bool)
+    if not (both := is_protein[a] & is_protein[b]).all():
+        rows, a, b = table.drop(rows, ~both, "not two proteins"), a[both], b[both]
     weights = rows["weight"].to_numpy() if "weight" in rows else np.ones(len(rows))
     lone = rows["a"][rows["lone"]] if "lone" in rows else []
-    network = Network.from_positions(pd.Index(names, dtype=object), ends, weights, keep=lone)
-    loops = int(np.count_nonzero(ends[:, 0] == ends[:, 1]))
+    network = Network.from_positions(names, np.column_stack([a, b]), weights, keep=lone)
+    loops = int(np.count_nonzero(a == b))
     table.leave_out("self-loops", loops - len(lone))
-    table.leave_out("repeats of an edge", len(ends) - loops - network.adjacency.nnz // 2)
-    return table.report(network)
-
-
-def _read_rows(table: Table, identifier: str | None, weight: str | None) -> pd.DataFrame:
-    """Return the columns a and b, and those that weigh or filter the rows."""
-    if (rows := formats.read_declared(table, "network", identifier, weight)) is not None:
-        if weight and "weight" not in rows:
-            entry = [rf"{re.escape(weight)}:([^(\t]+).*"]
-            rows["weight"] = each(rows["scores"], lambda cell: steps.pick(cell, entry))
-        return rows
-    optional = "label type qualifier taxon taxon_a taxon_b"
-    optional += "" if weight or table.columns else " weight"
-    columns = plain.find_columns(table, [("a", "b"), ("a", "b", "value")], optional)
-    columns |= {"weight": table.position(weight)} if weight else {}
-    types = [cell for role, at in columns.items() if "type" in role for cell in table.cells(at)]
-    signed = any(re.fullmatch(rf"{rules.LABEL}|\+|RRS", cell) for cell in types)
-    if (signed or table.find("(is )?(negative|decoy)")) and not table.columns:
-        remedy = "Delete those rows, or take every row as an edge with columns=[a, b]"
-        raise table.unclear("a column seems to mark some rows as negatives", remedy)
-    unused = [at for at in table.find(".+") if at not in columns.values() and not table.columns]
-    numeric = [table.titles[at] for at in unused if table.holds(at, rules.NUMBER)]
-    if numeric and "weight" not in columns:
-        table.notes.append(f"every edge weighs 1, despite {some(numeric)}; see weight=")
-    return plain.read_pair_rows(table, columns)
+    table.leave_out("repeats of an edge", len(rows) - loops - network.adjacency.nnz // 2)
+    return network

@@ -1,15 +1,13 @@
 """Read pairs of proteins, with their labels or a model's scores."""
 
 from collections import Counter
-from typing import Any, Unpack
+from typing import Any
 
 import pandas as pd
 
 from ppilib.readers import formats, plain, rules
 from ppilib.readers.source import File
-from ppilib.readers.table import Layout, Table
-
-__all__ = ["read_pairs", "read_scores"]
+from ppilib.readers.table import Table
 
 
 class _Lines(tuple[int, ...]):
@@ -23,7 +21,7 @@ def read_pairs(
     label: int | None = None,
     negatives: File | None = None,
     rename: rules.Rename = None,
-    **layout: Unpack[Layout],
+    **layout: Any,
 ) -> pd.DataFrame:
     """Read pairs of proteins, one for each row of the file, repeats and self pairs included.
 
@@ -53,25 +51,25 @@ def read_pairs(
     1  ACT1  TUB1      0
     """
     if negatives is not None:
-        files = {1: path, 0: negatives}
-        parts = [read_pairs(file, label=y, rename=rename, **layout) for y, file in files.items()]
-        pairs, (first, second) = pd.concat(parts, ignore_index=True), (p.attrs for p in parts)
+        first = read_pairs(path, label=1, rename=rename, **layout)
+        second = read_pairs(negatives, label=0, rename=rename, **layout)
+        pairs = pd.concat([first, second], ignore_index=True)
         pairs.attrs = {
-            "left_out": dict(Counter(first["left_out"]) + Counter(second["left_out"])),
-            "notes": first["notes"] + second["notes"],
-            "lines": _Lines(first["lines"] + second["lines"]),
+            "left_out": dict(Counter(first.attrs["left_out"]) + Counter(second.attrs["left_out"])),
+            "notes": first.attrs["notes"] + second.attrs["notes"],
+            "lines": _Lines(first.attrs["lines"] + second.attrs["lines"]),
         }
         return pairs
     table = Table(path, **layout)
     if label not in (None, 0, 1):
         raise table.error(f"label must be 0 or 1, not {label!r}")
-    optional = "" if table.columns else "label"
+    optional = [] if table.columns else ["label"]
     columns = plain.find_columns(table, [("a", "b"), ("a", "b", "label")], optional)
-    for at in table.find(".+") if optional and label is None and "label" not in columns else ():
-        if at not in columns.values() and table.holds(at, rules.LABEL):
-            names, title = [columns["a"], columns["b"]], table.titles[at]
-            remedy = f"If 1 marks an interaction, pass columns={[*names, title]}, or else {names}"
-            raise table.unclear(f"{title!r} may or may not be the label", remedy)
+    unlabeled = label is None and "label" not in columns and not table.columns
+    if unlabeled and (flags := plain.unused_titles(table, columns, rules.LABEL)):
+        names = [columns["a"], columns["b"]]
+        remedy = f"If 1 marks an interaction, pass columns={[*names, flags[0]]}, or else {names}"
+        raise table.unclear(f"{flags[0]!r} may or may not be the label", remedy)
     rows = rules.proteins(table, plain.read_pair_rows(table, columns), rename)
     if "label" in rows:
         rows = rows.assign(label=rules.labels(table, rows["label"]))
@@ -80,9 +78,7 @@ def read_pairs(
     return _report(table, rows if label is None else rows.assign(label=int(label)))
 
 
-def read_scores(
-    path: File, *, rename: rules.Rename = None, **layout: Unpack[Layout]
-) -> pd.DataFrame:
+def read_scores(path: File, *, rename: rules.Rename = None, **layout: Any) -> pd.DataFrame:
     """Read a model's score for each pair of proteins. A higher score means more likely.
 
     Parameters
@@ -108,7 +104,7 @@ def read_scores(
     table = Table(path, **layout)
     if (rows := formats.read_declared(table, "scores")) is None:
         layouts = [("a", "b", "score"), ("a", "b", "label", "score")]
-        columns = plain.find_columns(table, layouts, "label")
+        columns = plain.find_columns(table, layouts, ["label"])
         falling = table.find(".*([pqe] ?val|fdr|rank|distance).*")
         if columns["score"] in falling and not table.columns:
             raise table.unclear("lower seems to be better here", "Give scores that rise instead")

@@ -5,54 +5,66 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ppilib.errors import some
+from ppilib.errors import InputError, some
+from ppilib.readers.header import find_header
 from ppilib.readers.rules import LABEL, NUMBER, present
 from ppilib.readers.table import Table, each
 from ppilib.readers.titles import NAME, ROLES, partners
 
-_ACCESSION = r".*GO:\d{7}.*|((PF|IPR|SM|PS|cd|SSF|PTHR|TIGR)\d{5}|G3DSA:).*"
+Layouts = Sequence[Sequence[str]]
+ITEM_ID = r".*GO:\d{7}.*|((PF|IPR|SM|PS|cd|SSF|PTHR|TIGR)\d{5}|G3DSA:).*"
+_ITEMS = "term", "domain", "complex", "sequence"
 _DECIMAL = r"-?\d*[.,]\d+([eE].*)?|\d[eE]-\d+"
 
 
-def find_columns(table: Table, layouts: Sequence[Sequence[str]], optional: str) -> dict[str, int]:
+def find_columns(table: Table, layouts: Layouts, optional: Sequence[str] = ()) -> dict[str, int]:
     """Return the column of each role: the caller's, the titled one, or the only one there is.
 
     `layouts` gives the roles in a table without titles, for each number of columns. The first
     has the roles that are needed; the `optional` ones are known only by their titles.
+    A protein's term, domain, complex or sequence is returned as its "item".
     """
-    table.find_header()
-    needed, paired = layouts[0], partners(table.titles) if "a" in layouts[0] else []
-    calls = [f"columns={[table.titles[at] for at in pair]}" for pair in paired if len(needed) == 2]
-    remedy = "Give their titles, or their positions from 0, as "
-    remedy += " or ".join(calls or [f"columns=[{', '.join(roles)}]" for roles in layouts])
-    remedy += "; see also header=, separator=" + " and weight=" * ("weight" in optional)
+    find_header(table)
+    needed, paired = layouts[0], partners(table.titles)
     found = table.chosen(layouts) if table.columns else {}
-    if len(paired) == 1 and not found:
+    if "a" in needed and len(paired) == 1 and not found:
         found = dict(zip("ab", paired[0], strict=True))
-    for role in [role for role in [*needed[::-1], *optional.split()] if role in ROLES]:
-        free = [at for at in _titled(table, role) if at not in found.values() and role not in found]
+    for role in [*reversed(needed), *optional]:
+        if role in found or role not in ROLES:
+            continue
+        free = [at for at in _titled(table, role) if at not in found.values()]
         if role == "type":  # each of several types must be physical
             found |= {f"type_{at}": at for at in free}
         elif len(free) == 1:
             found[role] = free[0]
         elif free and table.titles and not table.columns:
             rivals = some(table.titles[at] for at in free)
-            raise table.unclear(f"each of {rivals} could be the {role}", remedy)
-    # Row numbers and networkx's {} are no data.
-    rest = [at for at in range(table.width) if {*table.cells(at)} - {"{}"}]
-    rest = rest[table.titles[:1] in ([""], ["Unnamed: 0"]) and table.holds(0, r"\d+") :]
-    rest = [at for at in rest if at not in found.values()]
-    lacking = [role for role in needed if role not in found]
-    if not (table.titles or found):
-        lacking = next((list(roles) for roles in layouts if len(roles) == len(rest)), lacking)
-        if lacking[2:] in (["value"], ["label"]) and not table.holds(rest[2], f"{NUMBER}|{LABEL}"):
-            rest = [*rest[1:], rest[0]] if table.holds(rest[0], LABEL) else rest  # a label first
-    if lacking and not (len(lacking) == len(rest) and _fit(table, lacking, rest)):
-        raise table.unclear(f"it is unclear which of the columns hold {', '.join(needed)}", remedy)
-    return found | dict(zip(lacking, rest, strict=False))
+            raise _unclear(table, f"each of {rivals} could be the {role}", layouts, optional)
+    if lacking := [role for role in needed if role not in found]:
+        rest = [at for at in _data_columns(table) if at not in found.values()]
+        if not table.titles and not found:
+            lacking = next((list(roles) for roles in layouts if len(roles) == len(rest)), lacking)
+            if lacking[2:] in (["value"], ["label"]) and _label_comes_first(table, rest):
+                lacking.insert(0, lacking.pop())
+        by_order = dict(zip(lacking, rest, strict=False))
+        if len(lacking) != len(rest) or not _fit(table, by_order):
+            cause = f"it is unclear which of the columns hold {', '.join(needed)}"
+            raise _unclear(table, cause, layouts, optional)
+        found |= by_order
+    return {"item" if role in _ITEMS else role: at for role, at in found.items()}
+
+
+def _unclear(table: Table, cause: str, layouts: Layouts, optional: Sequence[str]) -> InputError:
+    calls = [f"columns=[{', '.join(roles)}]" for roles in layouts]
+    if layouts[0] == ("a", "b") and (paired := partners(table.titles)):
+        calls = [f"columns={[table.titles[at] for at in pair]}" for pair in paired]
+    others = "header=, separator= and weight=" if "weight" in optional else "header=, separator="
+    remedy = f"Give their titles, or their positions from 0, as {' or '.join(calls)}"
+    return table.unclear(cause, f"{remedy}; see also {others}")
 
 
 def _titled(table: Table, role: str) -> list[int]:
+    """Return the columns that their titles give this role."""
     found = table.find(ROLES[role])
     if role == "label":  # beside columns=, or under a type's title, only if it holds labels
         sure = [at for at in found if table.cells(at) and not table.columns]
@@ -60,50 +72,60 @@ def _titled(table: Table, role: str) -> list[int]:
         return sorted({*sure, *(at for at in others if table.holds(at, LABEL))})
     if role in ("term", "domain"):  # of an id and a name, the id is meant
         pool = found if table.titles else range(table.width)
-        return [at for at in pool if table.holds(at, _ACCESSION)] or found
+        return [at for at in pool if table.holds(at, ITEM_ID)] or found
     if role == "complex":
         return [at for at in found if at in table.find(".* (id|ac|number)")] or found
-    return found or table.find(NAME) * (role == "protein")
+    return (found or table.find(NAME)) if role == "protein" else found
 
 
-def _fit(table: Table, roles: list[str], columns: list[int]) -> bool:
+def _data_columns(table: Table) -> list[int]:
+    """Return the columns that are not empty, or pandas' row numbers, or networkx's ``{}``."""
+    numbered = table.titles[:1] in ([""], ["Unnamed: 0"]) and table.holds(0, r"\d+")
+    return [at for at in range(1 if numbered else 0, table.width) if {*table.cells(at)} - {"{}"}]
+
+
+def _label_comes_first(table: Table, columns: list[int]) -> bool:
+    return table.holds(columns[0], LABEL) and not table.holds(columns[-1], f"{NUMBER}|{LABEL}")
+
+
+def _fit(table: Table, columns: dict[str, int]) -> bool:
     """Tell whether the names are neither scores nor labels, and the values are."""
-    where = dict(zip(roles, columns, strict=True))
-    names = [where[role] for role in ("a", "b", "protein") if role in where]
-    values = [where[role] for role in ("value", "label", "score") if role in where]
-    flags = [at for at in columns if at not in values and {*table.cells(at)} == {"0", "1"}]
-    binary = flags and (len(table.sample) > 4 or "a" not in roles)
-    aliases = len({table.titles[at] for at in table.find(ROLES["protein"]) if at in names}) > 1
+    names = [at for role, at in columns.items() if role in ("a", "b", "protein")]
+    values = [at for role, at in columns.items() if role in ("value", "label", "score")]
+    flags = [at for at in columns.values() if at not in values and {*table.cells(at)} == {"0", "1"}]
+    if flags and (len(table.sample) > 4 or "a" not in columns):  # a few edges may join 0 and 1
+        return False
+    if len({table.titles[at] for at in table.find(ROLES["protein"]) if at in names}) > 1:
+        return False  # such as ORF and gene: two names of one protein
     # Numbers can be names, but not beside names of another kind.
-    mixed = {0, 1} <= {pd.Series(table.cells(at)).str.isdigit().mean() for at in names}
-    mixed &= len(table.sample) + len(values) > 2
-    scores = any(table.holds(at, _DECIMAL) for at in names)
-    value = rf"(?!\d{{7}}){NUMBER}|{LABEL}"  # but no PubMed id
-    numeric = all(table.holds(at, value) for at in values)
-    return numeric and not (binary or aliases or scores or mixed)
+    shares = {pd.Series(table.cells(at)).str.isdigit().mean() for at in names}
+    if shares >= {0, 1} and len(table.sample) + len(values) > 2:
+        return False
+    if any(table.holds(at, _DECIMAL) for at in names):
+        return False
+    return all(table.holds(at, rf"(?!\d{{7}}){NUMBER}|{LABEL}") for at in values)  # no PubMed ids
+
+
+def unused_titles(table: Table, columns: dict[str, int], pattern: str) -> list[str]:
+    """Return the titles of the other columns in which most cells match."""
+    unused = [at for at in table.find(".+") if at not in columns.values()]
+    return [table.titles[at] for at in unused if table.holds(at, pattern)]
 
 
 def read_pair_rows(table: Table, columns: dict[str, int]) -> pd.DataFrame:
     """Read the columns, refusing a row with one name, as at the end of a file that is cut short."""
     rows = table.read(columns)
-    for end in "ab" if "" not in (table.missing or ()) else "":
+    if "" not in (table.missing or ()):
         cause = "a name is missing. To leave such rows out, pass missing=['']"
-        table.refuse(rows[end], lambda name: not name, cause)
+        for end in "ab":
+            table.refuse(rows[end], lambda name: not name, cause)
     return rows
-
-
-def read_lists(table: Table, role: str, optional: str = "taxon") -> pd.DataFrame:
-    """Return the columns protein and item, and the optional ones. An item may be a list."""
-    if is_ragged(table, "protein"):
-        return read_ragged(table, "protein", "item")
-    rows = table.read(find_columns(table, [("protein", role)], optional))
-    return rows.rename(columns={role: "item"}).astype(object)
 
 
 def is_ragged(table: Table, key: str) -> bool:
     """Tell whether a row is a key and a list: under numbered titles, or of ids of one kind."""
-    table.find_header()
-    if table.columns or table.titles and 0 not in _titled(table, key):
+    find_header(table)
+    if table.columns or (table.titles and 0 not in _titled(table, key)):
         return False
     if len(table.titles) > 2:
         return len({re.sub(r"\d+$", "", title) for title in table.titles[1:]}) == 1
@@ -124,10 +146,17 @@ def split_items(table: Table, rows: pd.DataFrame, what: str) -> pd.DataFrame:
     return present(table, rows, "item", f"no {what}")
 
 
+def by_item(rows: pd.DataFrame, role: str) -> dict[str, str]:
+    """Return what a column says of each item, or nothing if the file has no such column."""
+    return dict(zip(rows["item"], rows[role], strict=True)) if role in rows else {}
+
+
 def _items(cell: str) -> list[str]:
-    items: list[str] = re.findall(r"GO:\d{7}\b", cell)
-    for part in [] if items else re.split(r"[;|\n]", cell):
+    if terms := re.findall(r"GO:\d{7}\b", cell):
+        return terms
+    items: list[str] = []
+    for part in re.split(r"[;|\n]", cell):
         pieces = part.replace(",", " ").split()  # commas and blanks divide ids, but not phrases
-        ids = " " not in part.strip() or all(re.search(r"\d", piece) for piece in pieces)
-        items += pieces if ids else [part.strip()]
+        are_ids = " " not in part.strip() or all(re.search(r"\d", piece) for piece in pieces)
+        items += pieces if are_ids else [part.strip()]
     return [re.sub(r"^(PF\d{5})\.\d+$|^#N/A$", r"\1", item) for item in items] or [""]

@@ -1,6 +1,7 @@
 """The rules of every format: what is a name, a number, a label, a contact and an organism."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any, TypeAlias
 
@@ -19,6 +20,8 @@ _YES = r"(?i:\+?1([.,]0+)?(e\+0+)?|true|t|yes|y|positive|pos|interacting)"
 _NO = r"(?i:(0|[-−]1)([.,]0+)?(e\+0+)?|false|f|no|n|negative|neg|non-interacting)"
 LABEL = f"{_YES}|{_NO}"
 UNIPROT = r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})"
+ORF = r"(?:Y[A-P][LR]\d{3}[WC](?:-[A-Z])?|Q0\d{3}|R00\d0[WC])"
+PROTEIN_ID = rf"{UNIPROT}|{ORF}|ENS[A-Z]*[GPT]\d|[NX][MP]_\d|FBgn\d|WBGene\d|AT\dG\d"
 #: Chemicals, nucleic acids and complexes, by the database that names them.
 NOT_PROTEIN = re.compile(
     r"(?i:chebi|chembl|pubchem|rnacentral|mirbase|ddbj/embl/genbank|complex|reactome)[^:]{0,9}:"
@@ -68,16 +71,23 @@ def protein_name(cell: str) -> str:
     return found[1] or found[2] if found else cell
 
 
-def present(table: Table, rows: pd.DataFrame, role: str, reason: str) -> pd.DataFrame:
-    """Leave out the rows with a placeholder in this column, and refuse a damaged cell."""
-    cells = rows[role].drop_duplicates()
+def without_placeholders(table: Table, rows: pd.DataFrame, role: str, reason: str) -> pd.DataFrame:
+    """Leave out the rows with a placeholder in this column."""
+    cells = rows[role]
     if table.missing is None and not table.format:
-        for line, cell in cells[cells.isin(_NAME_OR_MISSING)].items():
+        doubtful = cells[cells.isin(_NAME_OR_MISSING)]
+        if len(doubtful):
+            line, cell = next(doubtful.items())
             cause = f"{cell!r} on line {line} could be a name or a missing value"
             remedy = f"Pass missing=[{cell!r}] to leave such rows out, or missing=[] to keep them"
             raise table.unclear(cause, remedy)
-    if (absent := cells.isin({*_PLACEHOLDERS, *(table.missing or ())})).any():
-        rows, cells = table.drop(rows, rows[role].isin(cells[absent]), reason), cells[~absent]
+    return table.drop(rows, cells.isin({*_PLACEHOLDERS, *(table.missing or ())}), reason)
+
+
+def present(table: Table, rows: pd.DataFrame, role: str, reason: str) -> pd.DataFrame:
+    """Leave out the rows without a name in this column, and refuse a damaged name."""
+    rows = without_placeholders(table, rows, role, reason)
+    cells = rows[role].drop_duplicates()
     table.refuse(cells, lambda cell: "\ufffd" in cell, NOT_TEXT)
     damaged = re.compile(rf'[\x00-\x1f]|^{SHEET_ERROR}$|^[^"]*"[^"]*$').search
     table.refuse(cells, damaged, "{!r} is not a name: it is an error value or a broken cell")
@@ -88,49 +98,47 @@ def proteins(
     table: Table, rows: pd.DataFrame, rename: Rename, organism: Organism = None
 ) -> pd.DataFrame:
     """Check, spell and rename the proteins in the columns a and b, or protein; keep an organism."""
-    roles, distinct = [role for role in ("a", "b", "protein") if role in rows], set()
+    roles = ["a", "b"] if "a" in rows else ["protein"]
     for role in roles:
         rows = present(table, rows, role, "no such identifier" if table.format else "no name")
-        distinct |= set(names := rows[role].unique().tolist())
-        if any(protein_name(name) != name for name in names):
-            rows = rows.assign(**{role: each(rows[role], protein_name)})
-    if dates := sorted(filter(_SPREADSHEET_DAMAGE.fullmatch, distinct)):
+    names = {name for role in roles for name in rows[role].unique().tolist()}
+    if dates := sorted(filter(_SPREADSHEET_DAMAGE.fullmatch, names)):
         table.notes.append(f"a spreadsheet seems to have turned names into dates: {some(dates)}")
     if not (table.format or table.columns):
-        blanks = [*distinct] * all(" " in name for name in distinct)
-        if strange := sorted(blanks or filter(_NO_NAME.match, distinct)):
+        phrases = all(" " in name for name in names)
+        if strange := sorted(names if phrases else filter(_NO_NAME.match, names)):
             remedy = "Choose the cells with columns=, or say what divides them with separator="
             raise table.unclear(f"{some(strange, 2)} would be taken for proteins", remedy)
+    if any(protein_name(name) != name for name in names):
+        rows = rows.assign(**{role: each(rows[role], protein_name) for role in roles})
     rows = _of_organism(table, rows, roles, organism)
-    if rename is None:
-        return rows
-    new = _new_names(table, rename)
-    renamed = {role: each(rows[role], lambda name: new.get(name, "")) for role in roles}
-    lost = sorted({name for role in roles for name in rows[role][renamed[role] == ""]})
-    unmapped = np.any([names == "" for names in renamed.values()], axis=0)
-    if lost and unmapped.all():
-        known = some(list(new)[:3])
-        raise table.error(
-            f"rename= leaves no row: it lacks {some(lost)}, and has names like {known}"
-        )
-    if lost:
+    return rows if rename is None else _renamed(table, rows, roles, _new_names(table, rename))
+
+
+def _renamed(
+    table: Table, rows: pd.DataFrame, roles: list[str], new: dict[str, str]
+) -> pd.DataFrame:
+    unmapped = ~rows[roles].isin(list(new)).all(axis=1)
+    if lost := sorted({name for role in roles for name in rows[role].unique()} - new.keys()):
+        if unmapped.all():
+            lack = f"it lacks {some(lost)}, and has names like {some(list(new)[:3])}"
+            raise table.error(f"rename= leaves no row: {lack}")
         table.notes.append(f"rename= has no single new name for {len(lost):,}: {some(lost)}")
-    return table.drop(rows.assign(**renamed), unmapped, "not renamed")
+    rows = table.drop(rows, unmapped, "not renamed")
+    return rows.assign(**{role: each(rows[role], new.get) for role in roles})
 
 
-def _new_names(table: Table, rename: Rename) -> dict[str, str]:
+def _new_names(table: Table, rename: Mapping[Any, Any] | pd.Series | File) -> dict[str, str]:
     """Return the new name of each protein that has exactly one."""
     if isinstance(rename, Mapping | pd.Series):
-        pairs = pd.DataFrame(list(rename.items()), columns=["a", "b"], dtype=object).dropna()
+        pairs = pd.DataFrame(list(rename.items()), columns=["old", "new"], dtype=object).dropna()
     else:
-        file = Table(rename, missing=table.missing, header=False)  # type: ignore[arg-type]
-        file.find_header()  # a header does no harm: its titles are no protein's name
+        file = Table(rename, missing=table.missing)  # a header's titles are no protein's name
         if file.width != 2:
             raise file.unclear("rename= needs two columns", "Keep the old name and the new one")
-        pairs = file.read({"a": 0, "b": 1}).astype(object)
-        pairs = present(file, present(file, pairs, "a", ""), "b", "")
+        pairs = present(file, present(file, file.read({"old": 0, "new": 1}), "old", ""), "new", "")
     pairs = pairs.map(lambda name: protein_name(str(name))).drop_duplicates()
-    return dict(pairs.drop_duplicates("a", keep=False).to_numpy())
+    return dict(pairs[pairs["new"] != ""].drop_duplicates("old", keep=False).to_numpy())
 
 
 def _taxon(cell: object) -> str:
@@ -148,26 +156,25 @@ def _of_organism(
         if organism is not None:
             raise table.error("organism= cannot be applied: the file does not name organisms")
         return rows
-    cells = {cell.partition(".")[0] for name in columns for cell in rows[name].unique().tolist()}
-    if organism is None and len({*map(_taxon, cells)} - {""}) < 2:
-        return rows
-    rows = rows.assign(**{name: each(rows[name], _taxon) for name in columns})
+    rows = rows.assign(**{name: each(rows[name], _taxon, "category") for name in columns})
     taxa = pd.concat(rows[name] for name in columns).value_counts().index.drop("", errors="ignore")
-    if organism is None:
-        table.notes.append(f"it mixes the taxa {some(taxa)}; organism= keeps one")
-    else:
-        wanted = [_taxon(one) for one in ([organism] if np.isscalar(organism) else organism)]  # type: ignore[union-attr]
+    if organism is not None:
+        several = isinstance(organism, Collection) and not isinstance(organism, str)
+        wanted = [*map(_taxon, organism if several else [organism])]  # type: ignore[arg-type]
         if len(rows) and not taxa.isin(wanted).any():
-            raise table.error(
-                f"no row is of the organism {some(wanted)}; the taxa are {some(taxa)}"
-            )
+            cause = f"no row is of the organism {some(wanted)}; the taxa are {some(taxa)}"
+            raise table.error(cause)
         rows = table.drop(rows, ~rows[columns].isin(wanted).all(axis=1), "other organisms")
+    elif len(taxa) > 1:
+        table.notes.append(f"it mixes the taxa {some(taxa)}; organism= keeps one")
+    if len(taxa) < 2:
+        return rows
     named = set()
     for role, name in zip(roles, columns, strict=True):
         named |= set(zip(rows[role].tolist(), rows[name].tolist(), strict=True))
-    counts = pd.Series([name for name, taxon in named if taxon], dtype=object).value_counts()
-    accession = re.compile(rf"{UNIPROT}|\d+$|DIP-\d|.*\d{{5}}").match
-    if shared := sorted(name for name in counts.index[counts > 1] if not accession(name)):
+    counts = Counter(name for name, taxon in named if taxon)
+    is_accession = re.compile(rf"{UNIPROT}|\d+$|DIP-\d|.*\d{{5}}").match
+    if shared := sorted(name for name in counts if counts[name] > 1 and not is_accession(name)):
         cause = f"{some(shared)} would each stand for proteins of several taxa, among {some(taxa)}"
         remedy = f"Pass organism={taxa[0] if taxa[0].isdigit() else repr(taxa[0])} or another"
         raise table.unclear(cause, remedy + " of them, or take accessions with identifier=")
@@ -181,12 +188,11 @@ def _number(cell: str) -> float:
         return np.nan
 
 
-def numbers(table: Table, cells: pd.Series, what: str, least: float = -np.inf) -> pd.Series:
+def numbers(table: Table, cells: pd.Series, what: str) -> pd.Series:
     """Convert cells to finite numbers, written with decimal points or commas."""
     values = each(cells, _number, float)
-    kind = "a finite number" + f" from {least:g} up" * (least > -np.inf)
-    bad = cells[~np.isfinite(values) | (values < least)]
-    table.refuse(bad, lambda _: True, f"the {what} {{!r}} is not {kind}")
+    cause = f"the {what} {{!r}} is not a finite number"
+    table.refuse(cells[~np.isfinite(values)], lambda _: True, cause)
     distinct = cells.unique().tolist()
     commas = [cell for cell in distinct if "," in cell]
     grouped = all(re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell) for cell in commas)
@@ -198,9 +204,10 @@ def numbers(table: Table, cells: pd.Series, what: str, least: float = -np.inf) -
 
 def labels(table: Table, cells: pd.Series) -> pd.Series:
     """Convert cells such as 1, 1.0, True, yes or -1 to 0 and 1."""
-    both = {0, -1} <= {*map(_number, cells.unique())}  # then one of them means something else
     cause = "the label {!r} is not 0 or 1. If the column holds no labels, pass columns="
-    table.refuse(cells, lambda c: not re.fullmatch(LABEL, c) or both and _number(c) == -1, cause)
+    table.refuse(cells, lambda cell: not re.fullmatch(LABEL, cell), cause)
+    if 0 in map(_number, cells.unique()):  # then -1 means something else
+        table.refuse(cells, lambda cell: _number(cell) == -1, cause)
     return each(cells, re.compile(_YES).fullmatch, bool).astype(np.int64)
 
 

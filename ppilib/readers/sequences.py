@@ -1,22 +1,18 @@
 """Read protein sequences."""
 
 import re
-from typing import Unpack
+from typing import Any
 
 import pandas as pd
 
 from ppilib.readers import formats, plain, rules
 from ppilib.readers.source import Entries, File
-from ppilib.readers.table import Layout, Table
-
-__all__ = ["read_sequences"]
+from ppilib.readers.table import Table, each
 
 _NOT_RESIDUE = re.compile(r"[^A-Za-z*.\s-]")
 
 
-def read_sequences(
-    path: File, *, rename: rules.Rename = None, **layout: Unpack[Layout]
-) -> dict[str, str]:
+def read_sequences(path: File, *, rename: rules.Rename = None, **layout: Any) -> dict[str, str]:
     """Read a FASTA file, or a table of names and sequences.
 
     A FASTA name is the first word of its header, and for UniProt the bare accession. Sequences
@@ -48,29 +44,22 @@ def read_sequences(
     table = Table(path, **layout)
     is_fasta = any(line.lstrip().startswith(">") for line in [*table.head.values()][:20])
     rows = _fasta(table) if is_fasta else _columns(table)
+    rows = rules.without_placeholders(table, rows, "item", "no sequence")
+    letters = [_residues(table, text, line) for line, text in rows["item"].items()]
+    rows = rows.assign(item=[text.upper().rstrip("*") for text in letters])
     # BioMart writes a sentence in place of a sequence.
-    absent = rows["item"].str.match(r"(?i)sequence ?unavailable|no ?sequence").astype(bool)
-    rows = table.drop(rows, absent, "no sequence")
-    short = rows["item"].str.len() < 5
-    rows = pd.concat(
-        [rows[~short], rules.present(table, rows[short], "item", "no sequence")]
-    ).sort_index()
-    sequences, lines = Entries(), {}
-    for line, name, text in rules.proteins(table, rows, rename)[["protein", "item"]].itertuples():
-        sequence = _residues(table, text, line).upper().rstrip("*")
-        if not sequence:
-            table.leave_out("no sequence")
-        elif name not in sequences:
-            sequences[name], lines[name] = sequence, line
-        elif sequences[name] == sequence:
-            table.leave_out("repeats of a sequence")
-        else:
-            raise table.error(f"{name!r} has a different sequence on line {lines[name]}", line)
-    bases = [name for name, sequence in sequences.items() if _is_nucleic(sequence)]
-    for name in bases:
-        if len(sequences[name]) >= 50 or 2 * len(bases) > len(sequences):
-            raise table.error(f"{name!r} is DNA or RNA, not protein: translate it", lines[name])
-    return table.report(sequences)
+    absent = each(rows["item"], re.compile("$|SEQUENCEUNAVAILABLE|NOSEQUENCE").match, bool)
+    rows = rules.proteins(table, table.drop(rows, absent, "no sequence"), rename)
+    rows = table.drop(rows, rows.duplicated(["protein", "item"]), "repeats of a sequence")
+    names = rows["protein"]
+    if twice := [*names[names.duplicated()]]:
+        first, second = names.index[names == twice[0]][:2]
+        raise table.error(f"{twice[0]!r} has a different sequence on line {first}", second)
+    nucleic = each(rows["item"], _is_nucleic, bool)
+    if nucleic.mean() <= 0.5:  # among proteins, a short peptide may look so by chance
+        nucleic &= rows["item"].map(len) >= 50
+    table.refuse(names[nucleic], bool, "{!r} is DNA or RNA, not protein: translate it")
+    return table.report(Entries(zip(names, rows["item"], strict=True)))
 
 
 def _is_nucleic(sequence: str) -> bool:
@@ -98,10 +87,10 @@ def _columns(table: Table) -> pd.DataFrame:
     if table.width < 2:
         raise table.error("expected a FASTA header (>name), or a name and a sequence", table.start)
     if (rows := formats.read_declared(table, "sequence")) is None:
-        rows = table.read(plain.find_columns(table, [("protein", "sequence")], ""))
+        rows = table.read(plain.find_columns(table, [("protein", "sequence")]))
     if rows["protein"].str.fullmatch(r"[A-Z*]{16,}").mean() > 0.5:
         raise table.unclear("the names look like sequences", "Pass columns=[protein, sequence]")
-    return rows.rename(columns={"sequence": "item"}).astype(object)
+    return rows
 
 
 def _residues(table: Table, text: str, line: int) -> str:

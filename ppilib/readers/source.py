@@ -53,7 +53,8 @@ class Source:
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         """Return the error to raise, with the file and the line."""
-        return InputError(f"{self.path}{f', line {line}' if line else ''}: {cause}")
+        where = f"{self.path}, line {line}" if line else self.path
+        return InputError(f"{where}: {cause}")
 
     def leave_out(self, reason: str, count: int = 1) -> None:
         """Count rows that do not reach the result."""
@@ -66,7 +67,7 @@ class Source:
         if not len(result):
             raise self.error(f"no rows remain. Left out: {tally}" if tally else "it holds no data")
         level = logging.INFO if self.quiet else logging.WARNING
-        for message in [f"rows left out: {tally}"] * bool(tally) + self.notes:
+        for message in [f"rows left out: {tally}", *self.notes] if tally else self.notes:
             logging.getLogger("ppilib.readers").log(level, "%s: %s", self.path.name, message)
         result.attrs = {"left_out": self.left_out, "notes": self.notes, **details}
         return result
@@ -139,7 +140,8 @@ class Source:
             found = some((sheet.name for sheet in tables), 20)
             raise self.error(f"the sheets {found} all hold tables: choose one with sheet=")
         rows = ("\t".join(map(_cell_text, row)) for row in tables[0].to_python())
-        self._held = ("\n" * (tables[0].start or (0,))[0] + "\n".join(rows)).encode()
+        empty_rows, _ = tables[0].start or (0, 0)
+        self._held = ("\n" * empty_rows + "\n".join(rows)).encode()
         return self._unpack(io.BytesIO(self._held))
 
 

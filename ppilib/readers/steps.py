@@ -4,10 +4,9 @@ import re
 
 import pandas as pd
 
-from ppilib.readers.rules import NOT_PROTEIN, UNIPROT
+from ppilib.readers.rules import NOT_PROTEIN, ORF, UNIPROT
 from ppilib.readers.table import Table, each
 
-_ORF = r"(?:Y[A-P][LR]\d{3}[WC](?:-[A-Z])?|Q0\d{3}|R00\d0[WC])"
 _ENTREZ = "entrez ?gene(?:/locuslink)?"
 # The MITAB entries that give each kind of name, best first, as "database:value<tab>remark".
 _KINDS = {
@@ -18,7 +17,7 @@ _KINDS = {
         r".+?:(.+)\tgene name",
         rf"(?:{_ENTREZ}:(?!\d+\t)|uniprotkb:(?!{UNIPROT}|.*_))(.+)\t",
     ],
-    "systematic": [rf"[^:]+:({_ORF})\t.*", r"[^:]+:(.+)\t(?:locus|orf) name"],
+    "systematic": [rf"[^:]+:({ORF})\t.*", r"[^:]+:(.+)\t(?:locus|orf) name"],
     "dip": [r"[^:]*:(DIP-\d+N)\t.*"],
 }
 # BioGRID does not quote a symbol such as E(z), so a remark must be a phrase or a long word.
@@ -35,8 +34,10 @@ def pick(cell: str, patterns: list[str]) -> str:
     >>> pick('entrez gene:5|flybase:"l(2)gl"(gene name)', _KINDS["symbol"])
     'l(2)gl'
     """
-    parts = _ENTRY.findall(cell)
-    entries = [f"{db}:{''.join(rest[::2])}\t{''.join(rest[1::2])}" for db, *rest in parts]
+    entries = []
+    for database, *forms in _ENTRY.findall(cell):  # a value and a remark in one of three forms
+        value, remark = "".join(forms[::2]), "".join(forms[1::2])
+        entries.append(f"{database}:{value}\t{remark}")
     found = (re.fullmatch(pattern, entry, re.I) for pattern in patterns for entry in entries)
     return next((match[match.lastindex or 0].strip() for match in found if match), "-")
 
@@ -45,16 +46,18 @@ def mitab(table: Table, rows: pd.DataFrame, identifier: str) -> pd.DataFrame:
     """Keep the rows of two proteins, and take their names from the ids and aliases."""
     patterns = _KINDS.get(identifier) or [rf"{re.escape(identifier)}:(.+)\t.*"]
     rows = table.drop(rows, (rows["a"] == "-") | (rows["b"] == "-"), "only one molecule")
+    rows = rows.astype(object)
     for end in "ab":
+        # Where the file does not say what kind of molecule it is, its id may.
         kinds = rows.get(f"kind_{end}", pd.Series("", rows.index))
-        stated = each(kinds, lambda kind: kind.strip("-") and "MI:0329" not in kind, bool)
+        unknown = each(kinds, re.compile(r"^-?$|MI:0329").search, bool)
         protein = each(kinds, re.compile(r"MI:032[67]|^(protein|peptide)$").search, bool)
-        other = ~protein & (stated | each(rows[end], _GENE_OR_RNA.match, bool))
-        other |= each(rows[end], NOT_PROTEIN.match, bool)
-        rows = table.drop(rows, other, "not two proteins")
+        protein |= unknown & ~each(rows[end], _GENE_OR_RNA.match, bool)
+        protein &= ~each(rows[end], NOT_PROTEIN.match, bool)
+        rows = table.drop(rows, ~protein, "not two proteins")
         cells = rows[end]
-        for more in (f"other_{end}", f"alias_{end}") if identifier != "*" else ():
-            cells = cells + "|" + rows.get(more, "")
+        if identifier != "*":
+            cells = cells + "|" + rows.get(f"other_{end}", "") + "|" + rows.get(f"alias_{end}", "")
         rows = rows.assign(**{end: each(cells, lambda cell: pick(cell, patterns))})
     return rows
 
@@ -63,14 +66,18 @@ def string(table: Table, rows: pd.DataFrame, identifier: str) -> pd.DataFrame:
     """A name such as 4932.YAL001C starts with its taxon."""
     if table.find("neighborhood|coexpression") or "protein.links" in table.path.name:
         table.notes.append("these links are functional associations; binding is in physical.links")
-    for end in "ab" if identifier == "bare" else "":
-        rows[end] = each(rows[end], lambda name: re.sub(r"^\d+\.", "", name))
-    prefixed = re.match(r"\d+\.", rows["taxon_a"].iloc[0])
-    return rows if prefixed else rows.drop(columns=["taxon_a", "taxon_b"])
+    if not re.match(r"\d+\.", rows["taxon_a"].iloc[0]):  # someone has taken the taxa away
+        return rows.drop(columns=["taxon_a", "taxon_b"])
+    for end in "ab":
+        rows[f"taxon_{end}"] = each(rows[f"taxon_{end}"], lambda n: n.split(".")[0], "category")
+        if identifier == "bare":
+            rows[end] = each(rows[end], lambda name: re.sub(r"^\d+\.", "", name), "category")
+    return rows
 
 
 def mips(table: Table, rows: pd.DataFrame, identifier: str) -> pd.DataFrame:
     """An ORF stands in for a missing symbol, and one evidence code means physical."""
+    rows = rows.astype(object)
     names = {end: rows[end].where(rows[end] != "", rows[f"orf_{end}"]).str.upper() for end in "ab"}
     types = each(rows["codes"], lambda codes: "" if "902.01.01.02.01" in codes else "genetic")
     return rows.assign(type=types, **names)
@@ -80,9 +87,13 @@ def sif(table: Table, rows: pd.DataFrame, identifier: str) -> pd.DataFrame:
     """A row may have any number of targets. A lone name pairs with itself, and is kept."""
     edges = []
     for line, (source, *rest) in table.rows():
-        if len(rest) == 1 or any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in rest[1:]):
+        if not rest:
+            edges.append((line, source, source, "", True))
+            continue
+        kind, *targets = rest
+        if not targets or any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in targets):
             raise table.error("a SIF row is a source, a type and its targets; see columns=", line)
-        edges += [(line, source, b, "".join(rest[:1]), not rest) for b in rest[1:] or [source]]
+        edges += [(line, source, target, kind, False) for target in targets]
     return pd.DataFrame(edges, columns=["line", "a", "b", "type", "lone"]).set_index("line")
 
 
@@ -108,7 +119,7 @@ def gaf(table: Table, rows: pd.DataFrame, identifier: str) -> pd.DataFrame:
     """The systematic name is the yeast ORF among the synonyms, or else the first of them."""
     if identifier != "systematic":
         return rows
-    orfs = rows["protein"].str.extract(rf"\b({_ORF})\b")[0]
+    orfs = rows["protein"].str.extract(rf"\b({ORF})\b")[0]
     return rows.assign(protein=orfs.fillna(rows["protein"].str.replace(r"\|.*", "", regex=True)))
 
 
@@ -134,7 +145,10 @@ def complex_tab(table: Table, rows: pd.DataFrame, identifier: str) -> pd.DataFra
         for outer in nested:
             nested += set(re.findall(r"CPX-\d+", parts.get(outer, ""))) - set(nested)
         listed = "|".join(parts.get(inner, "") for inner in nested)
-        unnamed = "EBI-" in listed or "expanded" not in rows and not parts.keys() >= {*nested}
-        return ";".join(re.findall(rf"(?<![\w:-]){UNIPROT}\b", listed) + ["-"] * unnamed)
+        accessions = re.findall(rf"(?<![\w:-]){UNIPROT}\b", listed)
+        unopened = "expanded" not in rows and any(inner not in parts for inner in nested)
+        if "EBI-" in listed or unopened:
+            accessions.append("-")  # a member that has no accession
+        return ";".join(accessions)
 
     return rows.assign(protein=each(rows["item"], members))

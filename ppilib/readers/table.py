@@ -1,4 +1,4 @@
-"""A delimited file: its header and first rows, and chosen columns as text by line number."""
+"""A delimited file: its first rows, and chosen columns as text by line number."""
 
 import csv
 import io
@@ -8,35 +8,26 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from statistics import multimode
-from typing import Any, TypedDict
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ppilib.errors import InputError, some
+from ppilib.errors import InputError
 from ppilib.readers.source import File, Source
-from ppilib.readers.titles import is_header, partners, stand_out, words
+from ppilib.readers.titles import words
 
 Row = list[str]
 SHEET_ERROR = r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!)"
 _COMMENT = re.compile(rf'^ *"?(?:(?!{SHEET_ERROR})[#!]|sep=.\W*$|```).*', re.M)
-_SAMPLE_ROWS, _TOP_ROWS = 200, 50
-
-
-class Layout(TypedDict, total=False):
-    """The options of every reader, for files whose layout is ambiguous; see :ref:`files`."""
-
-    header: bool
-    columns: Sequence[str | int] | None
-    separator: str
-    missing: Collection[str] | None
-    sheet: str
-    encoding: str | None
-    quiet: bool
+_SAMPLE_ROWS = 200
 
 
 class Table(Source):
-    """A delimited file. A reader looks at `titles` and `sample`, and then reads some columns."""
+    """A delimited file. A reader looks at `titles` and `sample`, and then reads some columns.
+
+    The options are those of every reader; see :ref:`files`.
+    """
 
     def __init__(
         self,
@@ -53,13 +44,14 @@ class Table(Source):
             raise self.error(f"separator= takes one ASCII character, not {separator!r}")
         self.header, self.columns = header, [] if columns is None else [*columns]
         self.missing = [missing] if isinstance(missing, str) else missing
-        self.format, self.titles, self._comment = "", Row(), ""
+        self.format, self.titles, comment = "", Row(), ""
         self.head: dict[int, str] = {}  # the first lines of data, by number
         for number, line in enumerate(self.lines(), 1):
-            if not _COMMENT.match(line):
-                self.head |= {number: line} if line.strip(' \t,;|"\ufeff\xa0') else {}
-            elif not self.head and any(map(str.isalnum, line)):
-                self._comment = line.lstrip("# ").replace('"#', '"', 1)  # it may be the header
+            if _COMMENT.match(line):
+                if not self.head and any(map(str.isalnum, line)):
+                    comment = line.lstrip("# ").replace('"#', '"', 1)  # it may be the header
+            elif line.strip(' \t,;|"\ufeff\xa0'):
+                self.head[number] = line
             if len(self.head) == _SAMPLE_ROWS:
                 break
         if not self.head:
@@ -67,7 +59,7 @@ class Table(Source):
         if re.match(r'(?i)\s*(<!doctype|<html|<\?xml|\[?\{\s*("|$))', self.head[self.start]):
             raise self.error("it is a web page, XML or JSON, not a table. Did the download fail?")
         self.separator = separator or _find_separator(self.head.values())
-        self.sample = [self._split(line) for line in self.head.values()]
+        self.comment, *self.sample = map(self._split, [comment, *self.head.values()])
 
     @property
     def start(self) -> int:
@@ -84,41 +76,6 @@ class Table(Source):
         rows = filter(None, [self.titles, *self.sample[:3]])
         shown = ("    " + " | ".join(cell[:30] for cell in row[:25]) for row in rows)
         return self.error("\n".join([f"{cause}. The table begins", *shown, remedy]), self.start)
-
-    def find_titles(self, *patterns: str) -> bool:
-        """Take as the header the first row near the top that has all these titles, if any."""
-        for index, row in enumerate([self._split(self._comment), *self.sample[:_TOP_ROWS]]):
-            if all(any(re.fullmatch(p, words(cell)) for cell in row) for p in patterns):
-                self.begin(index, row)
-                return True
-        return False
-
-    def find_header(self) -> None:
-        """Skip a title, and take the header if there is one: the first row, or a comment."""
-        named = [re.escape(words(title)) for title in self.columns if isinstance(title, str)]
-        if self.titles or named and self.find_titles(*named):
-            return
-        # A title is a phrase in one cell, or any row just above a header.
-        rows, comment = self.sample, self._split(self._comment)
-        first = next((n for n, row in enumerate(rows) if len(row) > 1 or " " not in row[0]), 0)
-        for index, row in enumerate(rows[:12] if self.header is not False else ()):
-            below = rows[index + 1 :]
-            upper = below[1:] and len(below[0]) >= len(row) and is_header(below[0], below[1:])
-            if len(row) > 1 and is_header(row, below) and not upper:
-                return self.begin(index + 1, row)
-            if sum(map(bool, row)) == self.width and not upper:
-                break
-        fits = len(comment) >= self.width and (self.separator != " " or partners(comment))
-        if self.header is not False and fits and is_header(comment, rows):
-            return self.begin(first, comment)
-        top, names = rows[first][:2], [cell for row in rows[first + 1 :] for cell in row[:2]]
-        doubt = stand_out(top, names) or words(top[-1]) in ("target", "partner", "prey")
-        if doubt and self.header is None:
-            cause = f"{some(top)} could be a title, a header or data"
-            raise self.unclear(cause, "Delete the line, or pass header=True or header=False")
-        if self.header and fits and not doubt:
-            return self.begin(first, comment)
-        self.begin(first + bool(self.header), rows[first] if self.header else [])
 
     def begin(self, index: int, titles: Row) -> None:
         """Let the data begin at this row of `sample`."""
@@ -161,23 +118,22 @@ class Table(Source):
         raise self.error(f"columns= takes {' or '.join(str(list(roles)) for roles in layouts)}")
 
     def read(self, columns: Mapping[str, int], quoted: bool = True) -> pd.DataFrame:
-        """Return these columns as categories of text, by line number, without empty rows."""
-        # Outside a declared format all cells are read, to find rows that are shifted or joined.
-        end = max(map(len, [self.titles, *self.sample])) if self.columns else self.width
-        used = sorted({*columns.values()}) if self.format else range(end + 1)
-        rows = pd.concat(self._parse(block, used, quoted) for block in self._body())
-        rows = pd.DataFrame({at: rows[at].astype("category").map(_trim) for at in used})
-        rows = rows.set_axis(range(self.start, self.start + len(rows)))
-        rows = rows[(rows != "").any(axis=1)]
-        if titled := [rows[at] == self.titles[at] for at in used if at < len(self.titles)]:
-            rows = self.drop(rows, np.all(titled, axis=0), "repeats of the header")
-        for at in () if self.format else used:
-            cause = "a stray quotation mark joins rows in {!r}"
-            self.refuse(rows[at], lambda cell: "\t" in cell and "\n" in cell, cause)
-        if not self.format and (self.titles or not self.columns):
-            cause = f"the row goes on with {{!r}}, beyond the table's {end} columns. "
-            self.refuse(rows[end], bool, cause + "Quote a separator in a cell, or pass columns=")
-        return pd.DataFrame({role: rows[at] for role, at in columns.items()})
+        """Return these columns as text, by line number, without empty rows."""
+        if self.format:
+            rows = self._cells(sorted({*columns.values()}), quoted)
+        else:  # all cells are read, and one more, to find rows that are shifted or joined
+            end = max(map(len, [self.titles, *self.sample])) if self.columns else self.width
+            rows = self._cells(range(end + 1), quoted)
+            for at in rows:
+                cause = "a stray quotation mark joins rows in {!r}"
+                self.refuse(rows[at], lambda cell: "\t" in cell and "\n" in cell, cause)
+            if self.titles or not self.columns:
+                cause = f"the row goes on with {{!r}}, beyond the table's {end} columns. "
+                cause += "Quote a separator in a cell, or pass columns="
+                self.refuse(rows[end], bool, cause)
+        rows = pd.DataFrame({role: rows[at] for role, at in columns.items()})
+        # Pairs come by the million, and stay categories, which spell each name once.
+        return rows if "a" in columns else rows.astype(object)
 
     def rows(self) -> Iterator[tuple[int, Row]]:
         """Yield the line number and the cells of each row, for rows of any length."""
@@ -193,8 +149,17 @@ class Table(Source):
 
     def refuse(self, cells: pd.Series, is_bad: Callable[[str], object], cause: str) -> None:
         """Raise at the first bad cell; `cause` may show it with ``{!r}``."""
-        for cell in filter(is_bad, cells.unique().tolist()):
-            raise self.error(cause.format(cell[:60]), int(cells.index[cells == cell][0]))
+        if bad := [*filter(is_bad, cells.unique().tolist())]:
+            raise self.error(cause.format(bad[0][:60]), int(cells.index[cells == bad[0]][0]))
+
+    def _cells(self, used: Sequence[int], quoted: bool) -> pd.DataFrame:
+        rows = pd.concat(self._parse(block, used, quoted) for block in self._body())
+        rows = pd.DataFrame({at: rows[at].astype("category").map(_trim) for at in used})
+        rows = rows.set_axis(range(self.start, self.start + len(rows)))
+        rows = rows[(rows != "").any(axis=1)]
+        if titled := [rows[at] == self.titles[at] for at in used if at < len(self.titles)]:
+            rows = self.drop(rows, np.all(titled, axis=0), "repeats of the header")
+        return rows
 
     def _body(self) -> Iterator[str]:
         """Yield the text from the first row of data on, with comments turned into empty lines."""
@@ -237,11 +202,11 @@ class Table(Source):
         return cells
 
 
-def each(cells: pd.Series, function: Callable[[str], object], kind: type = object) -> pd.Series:
+def each(cells: pd.Series, function: Callable[[str], object], kind: Any = object) -> pd.Series:
     """Apply a function to a column, calling it once for each distinct cell."""
     codes, distinct = pd.factorize(cells)
-    results: np.ndarray = np.fromiter(map(function, distinct.tolist()), kind, len(distinct))
-    return pd.Series(results[codes], cells.index, dtype=kind)
+    results = pd.Series([function(cell) for cell in distinct.tolist()], dtype=object).astype(kind)
+    return results.take(codes).set_axis(cells.index)
 
 
 def _find_separator(lines: Iterable[str]) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from itertools import permutations, zip_longest
 
-_PROTEIN = (
+PROTEIN = (
     "(?:proteins?|prot|genes?|orfs?|uniprot|accessions?|entry|locus|symbols?|nodes?|interactors?"
     "|partners?|participant|systematic|entrez|ensembl|refseq|members?|subunits?|query)"
 )
@@ -11,7 +12,7 @@ NAME = "(?:u?ids?|identifiers?|names?|accs?|ac|tag|stable|official|preferred|str
 _SCORE = "((combined|confidence|interaction|mi) ?)?scores?|confidence( value)?|conf|prob(ability)?"
 _TAXON = "(ncbi )?(organism|species|tax|taxon|taxid|taxonomy)( id)?"
 ROLES = {
-    "protein": rf"({NAME} )*{_PROTEIN}( {_PROTEIN}| {NAME})*( \d+)?",
+    "protein": rf"({NAME} )*{PROTEIN}( {PROTEIN}| {NAME})*( \d+)?",
     "term": "(gos?|gene ontology)( .*)?|labels?|category|class|process"
     r"|(.* )?(term|function|annotation|pathway|funcat)s?( ids?| name| accession| \d+)?",
     "domain": r"(.* )?(domains?|pfam|interpro|family|hmm|signature)( acc\w*| ids?| names?| \d+)?",
@@ -38,7 +39,7 @@ _PARTNERS = re.findall(
     "bait/hit src/dst head/tail query/target host/pathogen protein/partner gene/partner",
 )
 _END = "|".join(word for pair in _PARTNERS for word in pair)
-_PARTNER = re.compile(rf"(({_PROTEIN}|{NAME}|{_END}|[pg]|col|column|var) ?){{1,6}}")
+_PARTNER = re.compile(rf"(({PROTEIN}|{NAME}|{_END}|[pg]|col|column|var) ?){{1,6}}")
 
 
 @lru_cache(4096)
@@ -50,7 +51,7 @@ def words(title: str) -> str:
     """
     title = re.sub(r"(?<=[a-z])(?=[A-Z])|\((?i:e?s)\)", " ", title[:200]).lower()
     title = re.sub(r"(uni|inter|bio) (pro|grid)", r"\1\2", title)
-    title = re.sub(rf"\b({_PROTEIN}|u?id)(a|b|kb|ids?)\b", r"\1 \2", title).replace(" kb", "")
+    title = re.sub(rf"\b({PROTEIN}|u?id)(a|b|kb|ids?)\b", r"\1 \2", title).replace(" kb", "")
     return " ".join(re.findall(r"[^\W\d_]+|\d+", title))
 
 
@@ -62,43 +63,8 @@ def partners(titles: list[str]) -> list[tuple[int, int]]:
     """
     ends = {at: words(t).split() for at, t in enumerate(titles) if _PARTNER.fullmatch(words(t))}
     found = []
-    for first, second in ((i, j) for i in ends for j in ends if len(ends[i]) == len(ends[j])):
-        differences = [(x, y) for x, y in zip(ends[first], ends[second], strict=True) if x != y]
+    for i, j in permutations(ends, 2):
+        differences = [(x, y) for x, y in zip_longest(ends[i], ends[j]) if x != y]
         if len(differences) == 1 and differences[0] in _PARTNERS:
-            found.append((first, second))
+            found.append((i, j))
     return found
-
-
-def is_header(row: list[str], below: list[list[str]]) -> bool:
-    """Tell whether a row has two known titles, or one among plain words.
-
-    The gene ID1 is no title, nor is protein1 above protein3, nor A above C. A row
-    with an accession is data, whatever its descriptions say, unless it names two partners.
-    """
-    paired, known = {at for pair in partners(row) for at in pair}, 0
-    if not paired and any(re.match(r"[A-Z]*:?\d{5}", cell) for cell in row):
-        return False
-    for at, cell in enumerate(row):
-        series = {_series(c) for other in below if other != row for c in other[at : at + 1]}
-        is_data = _series(cell) in series or re.fullmatch(r"(?!V|GENE|NODE)[A-Z]{0,4}:?\d.*", cell)
-        titled = any(re.fullmatch(title, words(cell)) for title in (*ROLES.values(), NAME))
-        known += (at in paired or titled) and not is_data
-    wordy = all(re.fullmatch(r"\D*[a-z]\D*|", cell) for cell in row)
-    return bool(below or max(map(len, row), default=0) > 2) and known + wordy > 1
-
-
-def stand_out(cells: list[str], others: list[str]) -> bool:
-    """Tell whether all the cells have a trait that none of the others has, so may be no proteins.
-
-    >>> stand_out(["DB_ORF", "AD_ORF"], ["YAL001C", "TP53", "ATM"])
-    True
-    """
-    traits = r"[a-z]{2}", " ", "[;,]", r"^\D+$", r"^\d+$", rf"(?i)(?<![a-z]){_PROTEIN}(?![a-z])"
-    return len(others) > 2 and any(
-        all(map(has, cells)) and not any(map(has, others))
-        for has in (re.compile(trait).search for trait in traits)
-    )
-
-
-def _series(name: str) -> str:
-    return re.sub(r"(?<![A-Z])[A-Z]$", "A", re.sub(r"\d+$|(?<![a-zA-Z])[a-z]$", "0", name))

@@ -45,9 +45,9 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
 
 def _book(options: argparse.Namespace) -> None:
     from ppilib.publish.build import run_chapters
-    from ppilib.publish.sources import find_root
     from ppilib.publish.readme import update_readme
     from ppilib.publish.render import render
+    from ppilib.publish.sources import find_root
 
     root = find_root()
     if root is None:

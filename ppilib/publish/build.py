@@ -10,7 +10,8 @@ import joblib
 from nbformat import NotebookNode
 
 from ppilib.errors import BookError
-from ppilib.publish.chapters import Chapter, find_chapters, notebook_text, select, write_whole
+from ppilib.folders import write_whole
+from ppilib.publish.chapters import Chapter, find_chapters, notebook_text, select
 from ppilib.publish.compare import differences
 from ppilib.publish.pages import broken_claims
 from ppilib.publish.runs import Run, fresh_run, stored_run
@@ -94,7 +95,7 @@ def _commit(chapter: Chapter, notebook: NotebookNode) -> None:
     path, text = chapter.committed_path, notebook_text(notebook)
     if not path.exists() or path.read_text(encoding="utf-8") != text:
         chapter.require_no_notebook_edits()  # again, for one saved while the chapter ran
-        write_whole(path, text)
+        write_whole(path, text.encode())
         chapter.path.touch()  # jupytext distrusts a source that is older than its notebook
         _report(chapter, f"updated {path.name}")
 

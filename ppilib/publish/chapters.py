@@ -1,7 +1,6 @@
 """The chapters of a book, each a pair of files: its source and its committed run."""
 
 import hashlib
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -187,17 +186,6 @@ def select(chapters: list[Chapter], wanted: str) -> Chapter:
 
 def notebook_text(notebook: NotebookNode) -> str:
     return nbformat.writes(notebook) + "\n"
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Write a file so that an interruption leaves either the old text or the new."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(text, encoding="utf-8", newline="\n")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _digest(text: str) -> str:

@@ -14,8 +14,8 @@ from ppilib.publish.chapters import NOTEBOOK_METADATA
 from ppilib.publish.controls import wheel_path
 from ppilib.publish.exercises import Exercise, group_exercises
 from ppilib.publish.pages import MISTAKE, with_values
-from ppilib.publish.records import details_of
 from ppilib.publish.plain import SITE, PlainText, folded, without_links
+from ppilib.publish.records import details_of
 from ppilib.publish.wheel import wheel_name
 
 _ABOUT = (

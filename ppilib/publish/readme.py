@@ -8,7 +8,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from ppilib.errors import BookError
-from ppilib.publish.chapters import Chapter, find_chapters, write_whole
+from ppilib.folders import write_whole
+from ppilib.publish.chapters import Chapter, find_chapters
 from ppilib.publish.records import details_of, outputs_of, recorded
 
 _TABLE = re.compile(r"(?<=<!-- headlines -->\n).*?(?=<!-- end of headlines -->)", re.DOTALL)
@@ -45,7 +46,7 @@ def update_readme(root: Path) -> None:
         return
     old = path.read_text(encoding="utf-8")
     if (new := with_headlines(root, old)) != old:
-        write_whole(path, new)
+        write_whole(path, new.encode())
         print("Updated the headlines of README.md")
     for file, picture in figures(root, old).items():
         file.write_bytes(picture)

@@ -11,11 +11,12 @@ from nbformat import NotebookNode
 from sphinx.util.console import strip_colors
 
 from ppilib.errors import BookError
-from ppilib.publish.chapters import notebook_text, write_whole
-from ppilib.publish.sources import LIBRARY, copy_sources, source_files
+from ppilib.folders import write_whole
+from ppilib.publish.chapters import notebook_text
 from ppilib.publish.exercises import without_answers
 from ppilib.publish.runs import environment, file_digest
 from ppilib.publish.runtime import NUMPY_WHEEL, add_runtime, fetch_numpy, fetch_runtime, has
+from ppilib.publish.sources import LIBRARY, copy_sources, source_files
 from ppilib.publish.wheel import package_files
 
 # Sphinx keeps most of what it makes, so that frequent garbage collection only costs time.
@@ -48,7 +49,7 @@ def render(
         copy_sources(root, staged)
         for path, run in runs.items():
             shown = without_answers(run) if student else run
-            write_whole(staged / path.relative_to(root), notebook_text(shown))
+            write_whole(staged / path.relative_to(root), notebook_text(shown).encode())
         stamp = _stamp(staged, self_contained)
         if not (target / stamp).exists():
             print(f"Rendering {target.relative_to(root)}", flush=True)

@@ -15,10 +15,10 @@ import nbformat
 from matplotlib import get_cachedir
 from nbformat import NotebookNode
 
-from ppilib.folders import cache_folder, data_folder
-from ppilib.publish.chapters import Chapter, code_of, write_whole
-from ppilib.publish.sources import LIBRARY
+from ppilib.folders import cache_folder, data_folder, write_whole
+from ppilib.publish.chapters import Chapter, code_of
 from ppilib.publish.kernel import execute
+from ppilib.publish.sources import LIBRARY
 
 
 @dataclass
@@ -49,7 +49,7 @@ def fresh_run(chapter: Chapter) -> Run:
     if not edited:
         digests = {str(path): file_digest(path) for path in files}
         record = {"files": digests, "notebook": notebook, "warnings": warnings}
-        write_whole(_record_path(chapter), json.dumps(record))
+        write_whole(_record_path(chapter), json.dumps(record).encode())
     return Run(notebook, warnings)
 
 

@@ -16,7 +16,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.search.en import SearchEnglish
 
-from ppilib.publish.chapters import write_whole
+from ppilib.folders import write_whole
 
 _UNSEARCHED = (nodes.literal_block, nodes.doctest_block, nodes.raw, nodes.math_block, nodes.comment)
 _UNSEARCHED_CLASSES = {"solution", "question", "toctree-wrapper", "viewcode-link", "cell_input"}
@@ -59,7 +59,7 @@ def _store_sections(app: Sphinx, doctree: nodes.document, page: str) -> None:
     number = "".join(f"{n}. " for n in app.env.toc_secnumbers.get(page, {}).get("", ()))
     top = Section(app.builder.get_target_uri(page), number + _words(app.env.titles[page]), "")
     sections = [asdict(section) for section in _sections(doctree, top)]
-    write_whole(_store(app, page), json.dumps(sections))
+    write_whole(_store(app, page), json.dumps(sections).encode())
 
 
 def _store(app: Sphinx, page: str) -> Path:
@@ -157,4 +157,4 @@ def _write_index(app: Sphinx, error: Exception | None) -> None:
         for term in sorted(set(map(stem, words))):
             terms[term].append(position)
     index = json.dumps({"sections": sections, "terms": terms}, separators=(",", ":"))
-    write_whole(Path(app.outdir, "_static/sections.js"), f"window.SECTIONS = {index};")
+    write_whole(Path(app.outdir, "_static/sections.js"), f"window.SECTIONS = {index};".encode())

@@ -11,7 +11,8 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from ppilib.publish.chapters import Chapter, notebook_text, write_whole
+from ppilib.folders import write_whole
+from ppilib.publish.chapters import Chapter, notebook_text
 from ppilib.publish.controls import notebook_path, wheel_path, worksheet_path
 from ppilib.publish.downloads import chapter_download, worksheet_download
 from ppilib.publish.exercises import exercises_of
@@ -68,7 +69,7 @@ def _write_chapter(app: Sphinx, doctree: nodes.document, page: str) -> None:
     ]
     run = nbformat.read(chapter.committed_path, as_version=4)
     download = chapter_download(run, chapter.label, plain, cited)
-    write_whole(Path(app.outdir, notebook_path(page)), notebook_text(download))
+    write_whole(Path(app.outdir, notebook_path(page)), notebook_text(download).encode())
 
 
 def _references(doctree: nodes.document, page: str) -> dict[tuple[str, str], Reference]:
@@ -92,7 +93,7 @@ def _write_worksheet(app: Sphinx, page: str, template: str, context: dict, doctr
     context["sourcename"] = ""  # or Sphinx would copy the source over the download
     if chapter.path.exists() and exercises_of(chapter.source):
         sheet = worksheet_download(worksheet(chapter))
-        write_whole(Path(app.outdir, worksheet_path(page)), notebook_text(sheet))
+        write_whole(Path(app.outdir, worksheet_path(page)), notebook_text(sheet).encode())
         # A page opened from a file cannot fetch the worksheet to put the answers in.
         data = json.dumps(sheet).replace("<", r"\u003c")
         app.add_js_file(None, body=data, type="application/json", id="worksheet")

@@ -149,3 +149,14 @@ def measured(toy):
     for path in toy.glob("notebooks/toy/01_*"):
         path.unlink()
     return toy / "notebooks/toy/02_measured.py"
+
+
+@pytest.fixture
+def edit():
+    """edit(path, old, new) replaces a text that the file must hold."""
+
+    def replace(path, old, new):
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    return replace

@@ -9,8 +9,8 @@ import pytest
 from ppilib.errors import BookError, InputError
 from ppilib.publish.build import run_chapters
 from ppilib.publish.chapters import Chapter, filled_in
-from ppilib.publish.sources import LIBRARY, installed_root
 from ppilib.publish.runs import stored_run
+from ppilib.publish.sources import LIBRARY, installed_root
 
 
 def edit(path, old, new):

@@ -2,8 +2,8 @@ import pytest
 
 from ppilib.errors import BookError
 from ppilib.publish.chapters import find_chapters, tags
-from ppilib.publish.sources import installed_root
 from ppilib.publish.questions import read_question
+from ppilib.publish.sources import installed_root
 
 QUESTION = """**Quick question.** Is it so?
 

@@ -3,8 +3,8 @@ import base64
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from ppilib.publish.sources import installed_root
 from ppilib.publish.readme import figures, update_readme, with_headlines
+from ppilib.publish.sources import installed_root
 
 
 def test_the_readme_shows_what_the_chapters_computed():

@@ -1,9 +1,11 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ppilib.errors import InputError
 from ppilib.kernels import metric_learning_kernel, min_kernel, tensor_product_kernel
 
 DOMAINS = st.dictionaries(st.sampled_from("ABCDE"), st.lists(st.sampled_from("xyz"), max_size=5))
@@ -30,3 +32,10 @@ def test_pairwise_kernels_are_dot_products_of_their_feature_maps(seed):
     np.testing.assert_allclose(
         metric_learning_kernel(*arguments), squared @ squared[:5].T, atol=1e-9
     )
+
+
+def test_a_string_of_domains_and_a_negative_position_are_refused():
+    with pytest.raises(InputError, match="not to a string"):
+        min_kernel("A", {"A": "PF1"})
+    with pytest.raises(InputError, match="from 0 to 1"):
+        tensor_product_kernel(np.eye(2), [(0, -1)], [(0, 1)])

@@ -12,10 +12,10 @@ Graph = dict[int, set[int]]
 def mcode(network: Network, *, slack: float = 0.2) -> list[set[str]]:
     """Find dense regions by MCODE, best seed first. Edge weights are ignored.
 
-    A protein scores k times the density of the highest k-core of itself and its neighbors
-    (:eq:`eq-mcode-weight`). A cluster spreads from the best unused seed to unused proteins
-    that score more than ``1 - slack`` times as much, and is then trimmed to its 2-core. So no
-    cluster is a pair.
+    A protein scores κ times the density of the core of highest order κ among itself and its
+    neighbors (:eq:`eq-mcode-weight`). A cluster spreads from the best unused seed to unused
+    proteins that score more than ``1 - slack`` times as much, and is then trimmed to its 2-core.
+    So no cluster is a pair.
 
     >>> kite = Network.from_edges([("A", "B"), ("B", "C"), ("A", "C"), ("C", "D"), ("E", "F")])
     >>> [sorted(cluster) for cluster in mcode(kite)]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 _ROUNDING = 2e-18  # products that are this small beside the objective are only noise
+_COMPILE_FROM = 2000  # examples
 
 
 class Solution(NamedTuple):
@@ -48,7 +49,12 @@ def solve(
             best = Solution(gap, beta.copy(), alpha * unit, lam.copy())
         if gap <= tol or steps == max_iter or not lam @ zeta + mu @ xi > _ROUNDING * primal:
             break
-        newton_step(z, y, g, alpha, shortfall, beta, unit, state)
+        if len(y) < _COMPILE_FROM:
+            newton_step(z, y, g, alpha, shortfall, beta, unit, state)
+        else:  # the same step, compiled
+            from ppilib.dimers._fast import newton
+
+            newton.newton_step(z, y, g.astype(np.uint32), alpha, shortfall, beta, unit, state)
     return best, steps
 
 
@@ -62,7 +68,7 @@ def newton_step(
     unit: np.ndarray,
     state: np.ndarray,
 ) -> None:
-    """Solve :eq:`eq-svm-newton`, and move `beta`, `unit` and `state` along the solution."""
+    """Solve :eq:`eq-svm-newton` by :eq:`eq-svm-reduced`, and move `beta`, `unit` and `state`."""
     lam, mu, zeta, xi = state
     D = 1 / (zeta / lam + xi / mu)
     D_g = np.bincount(g, D)

@@ -8,9 +8,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
 from ppilib.checks import require_count, require_within
-from ppilib.dimers.products import product_by_rows
 from ppilib.graphs import components
 from ppilib.network import Network, as_network
+
+_COMPILE_FROM = 500  # proteins
 
 
 def mcl(
@@ -34,9 +35,14 @@ def mcl(
         return []
     heaviest = _row_maxima(network.adjacency)
     loops = sparse.diags_array(np.where(heaviest > 0, heaviest, 1))  # A lone protein stays put.
-    M = normalize(network.adjacency + loops, norm="l1").astype(np.float32)
+    M = normalize(network.adjacency + loops, norm="l1")
     for _ in range(max_iter):
-        M = product_by_rows(M, M, lambda squared: inflate(squared, inflation, prune))
+        if len(network) < _COMPILE_FROM:
+            M = inflate(M @ M, inflation, prune)
+        else:  # the same round, compiled, and without storing the entries that it drops
+            from ppilib.dimers._fast.product import pruned_product
+
+            M = pruned_product(M, M, prune, inflation)
         # A row is at rest when its entries are equal; then the largest is their sum of squares.
         if np.max(_row_maxima(M) - M.power(2).sum(axis=1)) < 1e-6:
             break
@@ -48,7 +54,7 @@ def mcl(
 
 def inflate(rows: sparse.csr_array, r: float, prune: float) -> sparse.csr_array:
     """Raise the entries to the power r, drop the small ones, and make each row sum to 1."""
-    rows.data **= r
+    rows = rows.power(r)
     least = np.minimum(prune * rows.sum(axis=1), _row_maxima(rows) / 2)  # No row may vanish.
     rows.data[rows.data < least.repeat(np.diff(rows.indptr))] = 0
     rows.eliminate_zeros()
@@ -57,7 +63,7 @@ def inflate(rows: sparse.csr_array, r: float, prune: float) -> sparse.csr_array:
 
 def _clusters(M: sparse.csr_array) -> np.ndarray:
     """Attractors that exchange flow are one cluster; any other protein follows its largest flow."""
-    M.sort_indices()
+    M.sort_indices()  # so that of equal flows the first wins
     i, j = M.tocoo().coords
     is_attractor = M.diagonal() > 1e-3
     exchanges = np.c_[i, j][is_attractor[i] & (M.data > _row_maxima(M)[i] / 2)]
@@ -66,4 +72,4 @@ def _clusters(M: sparse.csr_array) -> np.ndarray:
 
 
 def _row_maxima(M: sparse.csr_array) -> np.ndarray:
-    return np.maximum.reduceat(np.append(M.data, 0), M.indptr[:-1]) * (np.diff(M.indptr) > 0)
+    return M.max(axis=1).toarray().ravel()

@@ -86,14 +86,13 @@ class DimerPredictor(PairModel):
         dimers, larger = rows[labels], rows[~labels]
         rest = np.delete(np.arange(len(z)), rows)
 
-        coefficients, self.log_odds_ = _regress(z, dimers, larger)
+        coefficients, f_larger = _regress(z, dimers, larger)
         self.coef_ = pd.DataFrame({"against larger": coefficients}, table.columns)
-        against_rest = np.full(len(z), np.inf)  # If all edges are labeled, all are in complexes.
+        f_rest = np.full(len(z), np.inf)  # If all edges are labeled, all are in complexes.
         if len(rest):
-            self.coef_["against the rest"], against_rest = _regress(z, dimers, rest)
-        in_complex = expit(against_rest + np.logaddexp(0, -self.log_odds_))
-        self.probability_ = in_complex * expit(self.log_odds_)
-        self.threshold_ = _best_threshold(self.log_odds_[rows])
+            self.coef_["against the rest"], f_rest = _regress(z, dimers, rest)
+        self.probability_ = expit(-np.logaddexp(-f_larger, -f_rest))  # 1 / (1 + e^-f + e^-f)
+        self.log_odds_, self.threshold_ = f_larger, _best_threshold(f_larger[rows])
 
     def _score(self, proteins: pd.Index, ends: np.ndarray) -> np.ndarray:
         return self.log_odds_[self._rows(proteins, ends)] - self.threshold_

@@ -8,7 +8,6 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from ppilib.checks import require_count, require_within
-from ppilib.dimers.products import product_by_rows
 from ppilib.network import Network, as_network
 
 _NEGLIGIBLE_VISITS = 1e-5
@@ -58,19 +57,14 @@ def nwe(
 
 def restart_walks(network: Network, c: float) -> sparse.csr_array:
     """Return R, the sum of the terms c (1 - c)^t Q^t of :eq:`eq-restart-walk`."""
+    from ppilib.dimers._fast.product import pruned_product
+
     Q = normalize(network.adjacency, norm="l1")
-    step = ((1 - c) * Q).astype(np.float32)
     R = term = c * sparse.eye_array(len(network), format="csr", dtype=np.float32)
     while term.nnz:
-        term = product_by_rows(term, step, _without_tiny_entries)
+        term = pruned_product(term, (1 - c) * Q, _NEGLIGIBLE_VISITS)  # @, less the tiny entries
         R = R + term
     return R
-
-
-def _without_tiny_entries(visits: sparse.csr_array) -> sparse.csr_array:
-    visits.data[visits.data < _NEGLIGIBLE_VISITS] = 0
-    visits.eliminate_zeros()
-    return visits
 
 
 def _repeated_walks(

@@ -45,3 +45,8 @@ def test_log_odds_match_scikit_learn_on_discrete_features():
 def test_one_bin_is_refused():
     with pytest.raises(InputError, match="bins must be"):
         NaiveBayes(bins=1).fit(pd.DataFrame({"B1": [0, 1]}), [0, 1])
+
+
+def test_annotations_need_a_name_for_each_table():
+    with pytest.raises(InputError, match="maps a name"):
+        bayes_features(Network.from_edges([(1, 2)]), [(1, 2)], annotations=pd.DataFrame())

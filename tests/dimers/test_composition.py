@@ -55,3 +55,11 @@ def test_domains_are_not_pooled_across_members():
 def test_a_lone_pair_is_not_read_as_two_complexes():
     with pytest.raises(InputError, match="not the string"):
         composition_kernel(("P1", "P2"), [("P1", "P2")], {})
+
+
+@pytest.mark.parametrize("name", [int, str])
+@pytest.mark.parametrize("table", [list, pd.DataFrame])
+def test_a_number_and_its_text_name_one_protein(name, table):
+    domains = {name(1): ["x"], name(2): ["y"]}
+    gram = composition_kernel(table([(1, 2)]), table([(2, 1), (3, 4)]), domains)
+    assert gram.toarray().tolist() == [[1, 0]]

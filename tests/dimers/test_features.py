@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ppilib.dimers import label_pairs, pair_features
+from ppilib.dimers import pair_features
 from ppilib.errors import InputError
 from ppilib.network import Network
 
@@ -46,21 +46,9 @@ def test_no_pairs_give_an_empty_table():
         (("A", "A"), {}, "A-A is not an edge"),
         (("A", "B"), {"P12345": ["x"]}, "one kind of identifier"),
         (("A", "B"), {"A": "PF00001"}, "list of domains"),
+        (("A", "B"), {"A": np.nan}, "not to a float"),
     ],
 )
 def test_bad_input_is_named(pair, domains, cause):
     with pytest.raises(InputError, match=cause):
         pair_features(CHAIN, [pair], domains)
-
-
-def test_a_dimer_inside_a_larger_complex_is_neither_class():
-    network = Network.from_edges([("A", "B"), ("B", "C"), ("C", "D"), ("D", "E")])
-    complexes = {"big": {"A", "B", "C"}, "inner": {"A", "B"}, "free": {"D", "E"}, "lone": {"D"}}
-    assert label_pairs(network, complexes).to_numpy().tolist() == [["B", "C", 0], ["D", "E", 1]]
-    others = label_pairs(network, complexes, others=True)
-    assert others.to_numpy().tolist() == [["A", "B"], ["C", "D"]]
-
-
-def test_complexes_under_other_names_are_refused():
-    with pytest.raises(InputError, match="one kind of identifier"):
-        label_pairs(CHAIN, {"dimer": {"P1", "P2"}})

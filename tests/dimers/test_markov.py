@@ -9,9 +9,9 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from ppilib.datasets import fetch_wiphi, make_complexes
-from ppilib.dimers import mcl
-from ppilib.dimers.markov import inflate
-from ppilib.dimers.products import product_by_rows
+from ppilib.dimers import markov, mcl
+from ppilib.dimers._fast.product import pruned_product
+from ppilib.errors import InputError
 from ppilib.network import Network
 
 seeds = st.integers(0, 10_000)
@@ -62,6 +62,8 @@ def test_mcl_gives_a_protein_between_two_clusters_to_one():
 def test_mcl_says_when_it_has_not_converged():
     with pytest.warns(ConvergenceWarning):
         mcl(make_complexes(50).network, max_iter=2)
+    with pytest.raises(InputError, match="max_iter"):
+        mcl(make_complexes(50).network, max_iter=0)
 
 
 @given(
@@ -70,7 +72,7 @@ def test_mcl_says_when_it_has_not_converged():
     st.sampled_from([2, 1.5]),
     st.sampled_from([0.05, 0.5]),
 )
-def test_a_sparse_round_is_the_dense_one(seed, floor, inflation, density):
+def test_the_plain_and_the_compiled_round_are_the_dense_one(seed, floor, inflation, density):
     rng = np.random.default_rng(seed)
     left, right = rng.random((2, 30, 30)) * (rng.random((2, 30, 30)) < density) + np.eye(30)
     plain = (left @ right) ** inflation
@@ -78,5 +80,14 @@ def test_a_sparse_round_is_the_dense_one(seed, floor, inflation, density):
     plain[plain < np.minimum(floor, plain.max(axis=1, keepdims=True) / 2)] = 0
     plain /= plain.sum(axis=1, keepdims=True)
     left, right = sparse.csr_array(left), sparse.csr_array(right)
-    found = product_by_rows(left, right, lambda rows: inflate(rows, inflation, floor))
-    np.testing.assert_allclose(found.toarray(), plain, rtol=1e-5)
+    np.testing.assert_allclose(markov.inflate(left @ right, inflation, floor).toarray(), plain)
+    compiled = pruned_product(left, right, floor, inflation)
+    np.testing.assert_allclose(compiled.toarray(), plain, rtol=1e-5)
+
+
+@pytest.mark.parametrize(("inflation", "prune"), [(1.5, 2e-5), (2, 2e-5), (2, 0), (30, 0.01)])
+def test_compiled_rounds_give_the_clusters_of_plain_ones(monkeypatch, inflation, prune):
+    network = make_complexes(300).network
+    plain = mcl(network, inflation, prune=prune)
+    monkeypatch.setattr(markov, "_COMPILE_FROM", 0)
+    assert mcl(network, inflation, prune=prune) == plain

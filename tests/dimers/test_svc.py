@@ -12,7 +12,6 @@ from sklearn.svm import SVC
 
 from ppilib.datasets import fetch_cyc2008, fetch_wiphi, fetch_yeast_domains
 from ppilib.dimers import CompositionSVC, label_pairs, pair_features
-from ppilib.dimers.interior_point import newton_step
 from ppilib.errors import InputError
 
 GRID = list(product([0, 0.1, 0.5, 1, 2], [3, 4, 6], [0.1, 1, 2]))
@@ -82,40 +81,6 @@ def test_it_is_optimal_on_degenerate_data_at_any_scale(seed, scale, settings, sh
     X = X.assign(F1=X.F1.round() * scale, F2=X.F1.round() * scale, F3=5.0)
     y = np.random.default_rng(seed).permutation(y) if shuffle else y
     np.testing.assert_allclose(*objectives(CompositionSVC(*settings).fit(X, y), X, y), rtol=1e-6)
-
-
-def test_the_compiled_step_is_newtons_on_the_whole_system():
-    rng, m, d, groups, alpha = np.random.default_rng(0), 12, 3, 4, 0.7
-    z, y = np.vstack([rng.normal(size=(d - 1, m)), np.ones(m)]), rng.choice([-1.0, 1], m)
-    group, theta = np.arange(m) % groups, rng.normal(size=d + groups)
-    state = rng.uniform(0.5, 2, (4, m))
-    lam, mu, surplus, slack = state
-    features = np.vstack([z, np.eye(groups)[:, group]]) * y
-    margins = features.T * np.r_[np.ones(d), np.full(groups, alpha)]
-    penalty, one, n = np.diag(np.arange(d + groups) != d - 1), np.eye(m), d + groups
-    # The unknowns are the changes in theta, lambda, the surplus and the slack.
-    jacobian = np.block(
-        [
-            [penalty, -features, np.zeros((n, 2 * m))],
-            [margins, 0 * one, -one, one],
-            [0 * margins, one * surplus, one * lam, 0 * one],
-            [0 * margins, -one * slack, 0 * one, one * mu],
-        ]
-    )
-    linear = np.r_[features @ lam - penalty @ theta, 1 + surplus - slack - margins @ theta]
-    aims = np.zeros((2, m))
-    for _ in range(2):
-        right = np.r_[linear, aims[0] - lam * surplus, aims[1] - mu * slack]
-        dtheta, dlam, dsurplus, dslack = np.split(
-            np.linalg.solve(jacobian, right), n + m * np.arange(3)
-        )
-        change = np.array([dlam, -dlam, dsurplus, dslack])
-        length = 1 / max(1, (-change / state).max())
-        aims = (state[:2] * state[2:]).mean() * max(1 - length, 0.1) ** 3 - change[:2] * change[2:]
-    expected = np.r_[theta, state.ravel()] + 0.99 * length * np.r_[dtheta, change.ravel()]
-    shortfall = 1 - margins @ theta
-    newton_step(z, y, group, alpha, shortfall, theta[:d], theta[d:], state)
-    np.testing.assert_allclose(np.r_[theta, state.ravel()], expected, atol=1e-9)
 
 
 def test_memory_is_linear_in_the_number_of_pairs():

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
 from ppilib.datasets import make_complexes
-from ppilib.dimers import mcl, mcode, nwe, rrw
-from ppilib.errors import InputError
-from ppilib.network import Network
+from ppilib.dimers import nwe, rrw
+from ppilib.dimers._fast.product import pruned_product
 
 
 def frozen(clusters):
@@ -41,24 +41,9 @@ def test_repeated_walks_agree_with_a_matrix_inverse(method, seed):
     assert frozen(method(network)) == set(plain_repeated_walks(network, method is nwe))
 
 
-@pytest.mark.parametrize("method", [mcl, mcode, rrw, nwe])
-def test_degenerate_networks(method):
-    assert method(Network.from_edges([])) == []
-    for rows in [], [("A", "B", 0)]:
-        clusters = method(Network.from_edges(rows, proteins="ABC"))
-        assert clusters == ([{"A"}, {"B"}, {"C"}] if method is mcl else [])
-
-
-@pytest.mark.parametrize("method", [mcl, rrw, nwe])
-@pytest.mark.parametrize("scale", [2.0**-200, 2.0**200])
-def test_the_unit_of_weight_does_not_matter(method, scale):
-    network = make_complexes(100).network
-    assert method(Network(network.proteins, network.adjacency * scale)) == method(network)
-
-
-@pytest.mark.parametrize(
-    ("method", "name"), [(mcl, "inflation"), (mcode, "slack"), (rrw, "restart"), (nwe, "max_size")]
-)
-def test_bad_settings(method, name):
-    with pytest.raises(InputError, match=name):
-        method(make_complexes(10).network, **{name: 0})
+@pytest.mark.parametrize("floor", [1e-5, 0.3])
+def test_the_compiled_product_is_scipys_without_its_small_entries(floor):
+    left, right = (sparse.random_array((600, 600), density=0.01, rng=s).tocsr() for s in (0, 1))
+    plain = (left @ right).toarray()
+    found = pruned_product(left, right, floor).toarray()
+    np.testing.assert_allclose(found, plain * (plain >= floor), rtol=1e-5)

@@ -1,0 +1,1 @@
+"""Compiled loops, each tested against its plain form."""

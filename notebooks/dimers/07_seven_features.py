@@ -120,6 +120,7 @@ claim(
     inside[2] < 0.3 and inside.get(4, 0) > 0.98,
     "a clique of four is nearly proof of a complex, and an edge is not.",
 )
+claim(inside.is_monotonic_increasing, "a larger clique is better evidence of a complex.")
 
 table(
     counts,
@@ -151,7 +152,7 @@ table(
 # %% [markdown]
 # ## Four ways to cluster
 #
-# The paper compares itself with four clustering methods. One is built on density, and three on random walks. We need them as baselines, and each is worth knowing in its own right. We describe the versions in our library; their settings are our choices, and may differ from those of the original programs.
+# The paper compares itself with four clustering methods. One is built on density, and three on random walks. We need them as baselines, and each is worth knowing in its own right. We describe the versions in our library; their settings are our choices, and may differ from those of the original programs. To read them, open `cores.py` for MCODE, `markov.py` for Markov clustering and `walks.py` for the other two, all in `ppilib/dimers`.
 #
 # ### MCODE
 #
@@ -161,7 +162,7 @@ table(
 # \text{score}(i) = \kappa_i \, \rho(S_i) .
 # $$ (eq-mcode-weight)
 #
-# Taking the core first keeps a few stray neighbors from diluting a dense neighborhood. A cluster starts at a *seed*, the unused protein with the highest score, and spreads along edges to every unused protein that scores more than 0.8 times as much. Finally the cluster is trimmed to its *2-core*, the core of order 2. The weights of the edges play no part.
+# To find $S_i$, delete the proteins of least degree, and any whose degree then falls as low; repeat with what is left, and keep the last graph that is not empty. Taking the core first keeps a few stray neighbors from diluting a dense neighborhood. A cluster starts at a *seed*, the unused protein with the highest score, and spreads along edges to every unused protein that scores more than 0.8 times as much (the library's `slack` is the other 0.2). Finally the cluster is trimmed to its *2-core*, the core of order 2. The weights of the edges play no part.
 
 
 # %%
@@ -184,7 +185,10 @@ for seed in sorted(score, key=score.get, reverse=True):
 
 table(pd.DataFrame([score], index=["Score"]), formats="{:.1f}")
 print(f"By hand: {spell(by_hand)}. The library: {spell(mcode(toy))}.")
-claim(spell(by_hand) == spell(mcode(toy)) == "ABG, DEF", "MCODE finds ABG and DEF.")
+claim(
+    [cluster for cluster in by_hand if cluster] == mcode(toy) == [set("DEF"), set("ABG")],
+    "MCODE finds DEF, and then ABG.",
+)
 
 # %% [markdown]
 # The seeds are F and G, whose neighborhoods have a perfect triangle as their core. From F the cluster reaches D and E. From G it reaches A and B, so the dimer is swallowed, on the strength of an edge of weight 1. No other threshold would have saved it. Each member of a pair has one neighbor within the pair, so the 2-core of a pair is empty, and MCODE with its trimming *never* returns a dimer.
@@ -199,7 +203,7 @@ claim(spell(by_hand) == spell(mcode(toy)) == "ABG, DEF", "MCODE finds ABG and DE
 # M_{ij} \leftarrow \frac{\bigl[(M^2)_{ij}\bigr]^r}{\sum_l \bigl[(M^2)_{il}\bigr]^r} .
 # $$ (eq-mcl)
 #
-# The matrix square, called *expansion*, takes two steps at once and lets the walker spread. Raising each entry to a power $r > 1$, called *inflation*, favors the likely destinations over the unlikely: with $r = 2$, odds of 3 to 1 become 9 to 1. In practice the matrix soon stops changing. Each row then points to one or a few *attractors*, and proteins with the same attractors form a cluster.
+# The matrix square, called *expansion*, takes two steps at once and lets the walker spread. Raising each entry to a power $r > 1$, called *inflation*, favors the likely destinations over the unlikely: with $r = 2$, odds of 3 to 1 become 9 to 1. In practice the matrix soon stops changing. Each row then points to one or a few *attractors*, the proteins $j$ that keep some of their own flow, $M_{jj} > 0$. Proteins with the same attractors form a cluster.
 
 # %%
 INFLATION = 2
@@ -213,7 +217,11 @@ for _ in range(30):
 attractors = rounds[-1].argmax(axis=1)
 by_hand = [set(toy.proteins[attractors == a]) for a in np.unique(attractors)]
 print(f"By hand: {spell(by_hand)}. The library: {spell(mcl(toy, INFLATION))}.")
-claim(spell(by_hand) == spell(mcl(toy, INFLATION)) == "AB, CDEF, GH", "MCL finds AB, CDEF and GH.")
+largest_first = sorted(by_hand, key=len, reverse=True)
+claim(
+    largest_first == mcl(toy, INFLATION) == [set("CDEF"), set("AB"), set("GH")],
+    "MCL finds CDEF, AB and GH.",
+)
 
 
 # %% tags=["hide-input"]
@@ -239,6 +247,14 @@ slider(
 # %% [markdown]
 # MCL can return a pair, and in {numref}`fig-mcl-rounds` it finds AB. It also returns GH, which is no complex. MCL divides up *all* the proteins, so the leftovers must go somewhere, and nothing in its output tells a dimer from a pair of leftovers.
 #
+# :::{dropdown} What the library adds for large networks
+# **Pruning.** Expansion soon fills the matrix with tiny entries, which inflation would only shrink. The library drops them in each round and rescales the row, so that the matrix stays sparse. On a large network a compiled loop does the same, a row at a time.
+#
+# **Stopping.** Inflation leaves a row as it is only if its nonzero entries are equal. A row sums to 1, so $\sum_j M_{ij}^2$ is a weighted mean of its entries, and reaches the largest of them in just that case. The library stops when the two numbers nearly agree in every row.
+#
+# **Ties.** A cluster may have several attractors, which share its flow equally. The library joins the attractors that exchange flow, and gives every other protein to the attractor that gets most of its own.
+# :::
+#
 # ### Repeated random walks
 #
 # Let $Q$ be the matrix of step probabilities, now without loops. A *restarting walk* from protein $i$ jumps back to $i$ with probability $c$ at each turn, and otherwise takes a step. In the long run, the chance that the last restart was exactly $t$ steps ago is $c(1-c)^t$, and the walker is then at $j$ with probability $(Q^t)_{ij}$. So the share of its time that the walk spends at $j$ is the entry $R_{ij}$ of
@@ -250,9 +266,9 @@ slider(
 # \end{aligned}
 # $$ (eq-restart-walk)
 #
-# where $I$ is the identity matrix and the second line sums the geometric series. We use $c = 0.7$, which keeps the walk close to home. A walk that restarts at a random member of a set spends its time according to the average of the members' rows.
+# where $I$ is the identity matrix and the second line sums the geometric series. We use $c = 0.7$ (the library's `restart`), which keeps the walk close to home. The terms then shrink fast, so the library adds up the first line and drops the tiny entries, which spares it a large inverse. A walk that restarts at a random member of a set spends its time according to the average of the members' rows.
 #
-# The method of repeated random walks, RRW {cite:p}`macropol2009`, grows a cluster from every protein. It adds the outsider whom the cluster's walk visits most, and stops when the newcomer's share falls below 0.6 of the previous newcomer's, or at eleven members. Every set along the way is a candidate, scored by the mean of $R_{ij}$ between distinct members times the square root of its size. Going down the ranking, RRW drops each candidate that shares with a better one more than a fifth of the smaller of the two. Node-weighted expansion, NWE {cite:p}`maruyama2010`, differs in one respect: it restarts at each member in proportion to the sum of that member's edge weights.
+# The method of repeated random walks, RRW {cite:p}`macropol2009`, grows a cluster from every protein. It adds the outsider whom the cluster's walk visits most, and stops when the newcomer's share falls below 0.6 of the previous newcomer's (`cutoff`), or at eleven members (`max_size`). Every set along the way is a candidate, scored by the mean of $R_{ij}$ between distinct members times the square root of its size. Going down the ranking, RRW drops each candidate that shares with a better one more than a fifth of the smaller of the two (`overlap`). Node-weighted expansion, NWE {cite:p}`maruyama2010`, differs in one respect: it restarts at each member in proportion to the sum of that member's edge weights.
 
 # %%
 R = 0.7 * np.linalg.inv(np.eye(len(toy)) - 0.3 * W / W.sum(axis=1, keepdims=True))
@@ -336,6 +352,7 @@ clusterings = {
 results = pd.DataFrame.from_dict({k: judge(c) for k, c in clusterings.items()}, orient="index")
 of_mcl, of_rrw = results.loc["MCL"], results.loc["RRW"]
 assert results["Pairs returned"].iloc[:2].sum() == 0  # A pair has no 2-core.
+claim(results["F"] < 0.5, "no clusterer is good at dimers.")
 claim(results.iloc[1, 0] > 2 * results.iloc[0, 0], "removing the light edges helps MCODE.")
 claim(of_mcl.iloc[0] > 0.9 and of_mcl["Recall"] < 0.5, "MCL finds large complexes, and few dimers.")
 claim(
@@ -401,6 +418,8 @@ show(
 # $$ (eq-seven-features)
 #
 # We take a maximum or minimum over an empty set to be 0. These formulas follow the paper's description in words, since we did not have its table. The names are the paper's too, and F1 has nothing to do with the score F, which is elsewhere often called $F_1$. No feature changes when $i$ and $j$ trade places, which is right, since a pair has no first member. That is why the domain counts enter as the larger and the smaller.
+#
+# The module to open is `ppilib/dimers/features.py`, with its searches for rivals and common neighbors in `neighbors.py`. It treats all the edges at once, and so finds F2 by a shortcut: an edge's best rival at a protein is that protein's heaviest edge, or its second heaviest if the edge is itself the heaviest. With the signs of the weights reversed, the same search gives F3. Its table has an eighth column, `composition`, which is for {ref}`Chapter 8 <chapter-8>`.
 #
 # In our small network, let A be a *kinase*, an enzyme that switches other proteins on or off, and B a *cyclin*, the partner that activates it. The names of the domains are only labels here.
 
@@ -500,7 +519,8 @@ table(
 examples = label_pairs(network, complexes)
 X, y = pair_features(network, examples, domains).loc[:, "F1":"F7"], examples["label"]
 auc = X.apply(lambda column: roc_auc_score(y, column))
-claim(abs(auc["F1"] - 0.5) < 0.1, "the pair's own weight is useless.")
+claim(abs(auc[["F1", "F3"]] - 0.5) < 0.1, "the pair's own weight is useless, and so is F3.")
+claim(auc[["F6", "F7"]].between(0.25, 0.45), "the domain counts help a little.")
 claim(auc[["F2", "F4", "F5"]] < 0.1, "F2, F4 and F5 do the work, and are low for dimers.")
 claim((X["F4"][y == 1] == 0).mean() > 0.5, "most planted dimers have no common neighbor.")
 table(
@@ -511,7 +531,7 @@ table(
 )
 
 # %% [markdown]
-# In {numref}`tab-feature-auc` the pair's own weight is useless, since we planted dimers and larger complexes with the same kind of edges, and the features that look outside the pair do the work. F5 is *low* for dimers, against the story that we told for it. Most planted dimers have no common neighbor at all, so their F5 is 0 by convention. A feature can predict well for a reason other than the one it was designed for.
+# In {numref}`tab-feature-auc` the pair's own weight is useless, since we planted dimers and larger complexes with the same kind of edges. So is F3, and the domain counts help only a little. F2, F4 and F5, which look for strong edges outside the pair, do the work. F5 is *low* for dimers, against the story that we told for it. Most planted dimers have no common neighbor at all, so their F5 is 0 by convention. A feature can predict well for a reason other than the one it was designed for.
 #
 # For a comparison with the clusterers we must face all the edges, background included. We fit a logistic regression to the seven features on a *second* planted network, choose there the threshold with the best F, and apply both unchanged to the first. Beside it we put a rule that needs no training: call a pair a dimer if F1 > F2.
 

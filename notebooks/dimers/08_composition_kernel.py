@@ -234,7 +234,7 @@ agree("The quadratic form and the sum of squares", form.expand(), sum(squares).e
 # a^\top \Phi \Phi^\top a = \lVert \Phi^\top a \rVert^2 \ge 0 .
 # $$
 #
-# This argument used nothing about $\phi_c$, so *any function that has a feature map is a kernel*. Here the entries of $\Phi^\top a$ are the class sums of the first proof. The second proof also tells us how to compute. We need no permutations, only a name for each class: sort the domains of each member, then sort the members. That is what `composition_features` does, for complexes of any size. A statistician would say that the composition is a categorical variable and $\phi_c$ its one-hot coding.
+# This argument used nothing about $\phi_c$, so *any function that has a feature map is a kernel*. Here the entries of $\Phi^\top a$ are the class sums of the first proof. The second proof also tells us how to compute. We need no permutations, only a name for each class: sort the domains of each member, then sort the members. That is what `composition_features` does, for complexes of any size; the module to open is `ppilib/dimers/composition.py`. A statistician would say that the composition is a categorical variable and $\phi_c$ its one-hot coding. In a table from `pair_features`, that variable is the column `composition`. It holds a *hash* of $g(S)$, a large integer computed from the names of the domains, so that a class has the same number in every table.
 
 # %% tags=["hide-input"]
 agree("Inner products and the kernel", (phi @ phi.T).toarray(), gram)
@@ -269,6 +269,8 @@ exact = sympy.Matrix(gram).eigenvals()  # each eigenvalue, and how often it occu
 spectrum = sorted(Counter(exact).elements(), reverse=True)
 print("Class sizes:", sorted(sizes.tolist(), reverse=True))
 print("Exact eigenvalues:", spectrum)
+assert exact == Counter([0] * (len(pairs) - len(sizes)) + sizes.tolist())
+claim(spectrum == [4, 2, 2, 1, 1, 0, 0, 0, 0, 0], "the blocks have the sizes 4, 2, 2, 1 and 1.")
 agree("Exact and in floating point", spectrum, np.linalg.eigvalsh(gram)[::-1])
 
 # %% tags=["hide-input"]
@@ -366,6 +368,8 @@ print(loose)
 print(f"Quadratic form at {witness}: {witness @ loose @ witness}")
 print(f"Smallest eigenvalue: {loose_spectrum[0]:.3f}; tolerance: {tolerance(loose_spectrum):.1e}")
 claim(np.isclose(loose_spectrum[0], 1 - np.sqrt(2)), "the smallest eigenvalue is 1 − √2.")
+claim(witness @ loose @ witness == -1, "the quadratic form is 3 − 4.")
+claim(loose_spectrum[0] < -1e12 * tolerance(loose_spectrum), "that is far beyond rounding.")
 
 # %% [markdown]
 # With $a = (1, -1, 1)$ the diagonal contributes $3$ to the quadratic form, and the four other ones contribute $-4$. Multiplying out shows that $(1, -\sqrt{2}, 1)$ is an eigenvector, with the eigenvalue $1 - \sqrt{2} \approx -0.41$. That is more than $10^{12}$ tolerances below zero.
@@ -418,7 +422,7 @@ claim(np.isclose(loose_spectrum[0], 1 - np.sqrt(2)), "the smallest eigenvalue is
 # \end{aligned}
 # $$ (eq-metric-learning-kernel)
 #
-# Inside the square is the inner product of $\phi(p) - \phi(q)$ with $\phi(p') - \phi(q')$. Swapping $p$ and $q$ flips its sign, and the square removes that dependence on order. The square of an inner product is again an inner product, by the same step as in {eq}`eq-product-of-kernels`: the coordinate $(j, l)$ of $S$ is the product of entries $j$ and $l$ of $\phi(p) - \phi(q)$. So $K_\Delta$ is a kernel too.
+# Inside the square is the inner product of $\phi(p) - \phi(q)$ with $\phi(p') - \phi(q')$. Swapping $p$ and $q$ flips its sign, and the square removes that dependence on order. The square of an inner product is again an inner product, by the same step as in {eq}`eq-product-of-kernels`: the coordinate $(j, l)$ of $S$ is the product of entries $j$ and $l$ of $\phi(p) - \phi(q)$. So $K_\Delta$ is a kernel too. All three kernels of this section are in `ppilib/kernels.py`.
 
 # %% tags=["hide-input"]
 proteins = list(domains)
@@ -457,6 +461,7 @@ same = np.array([[equivalent(p, q) for q in proteins] for p in proteins], dtype=
 lifted = tensor_product_kernel(same, ends, ends)
 normalized = lifted / np.sqrt(np.outer(lifted.diagonal(), lifted.diagonal()))
 agree("The normalized tensor product and the composition kernel", normalized, strict)
+claim(lifted.diagonal() == [1, 1, 1, 1, 2, 2], "the count is 2 for AC and GH, and 1 otherwise.")
 
 # %% tags=["hide-input"]
 verdict(
@@ -490,6 +495,8 @@ verdict(
 # $$
 # (1 - \alpha)\, z(S)^\top z(T) + \alpha\, K_c(S, T) .
 # $$ (eq-convex-kernel)
+#
+# It needs no method of its own: multiplying $z$ by $\sqrt{1 - \alpha}$ turns the sum into this average.
 #
 # We check the sum on the generated pairs. Its entries run into the thousands, so we first divide the matrix by the largest, which changes the sign of no eigenvalue.
 
@@ -596,7 +603,8 @@ by_hand = points @ beta + libsvm.intercept_ + bonuses[kind]
 model = CompositionSVC(ALPHA, C_POS, C_NEG).fit(toy, y)
 for g in range(3):
     agree(f"Bonus of composition {g + 1}", bonuses[g], model.bonus_.get(g, 0), tolerance=0.01)
-claim(np.allclose(model.decision_function(toy), by_hand, atol=1e-3), "both routes give one model.")
+differences = np.r_[model.decision_function(toy) - by_hand, model.bonus_.to_numpy() - bonuses]
+claim(abs(differences) < 1e-3, "both routes give one model.")
 claim(bonuses[0] > bonuses[1] > bonuses[2], "the first composition gets the largest bonus.")
 
 
@@ -679,6 +687,7 @@ lonely = CompositionSVC(ALPHA, C_POS, C_NEG).fit(toy.assign(composition=np.arang
 shortfall = np.maximum(0, 1 - (2 * y - 1) * (points @ lonely.coef_ + lonely.intercept_))
 formula = np.minimum(shortfall, ALPHA * np.where(y, C_POS, C_NEG))
 agree("Fitted bonuses and the formula", lonely.bonus_.abs(), formula, tolerance=0.01)
+claim(abs(lonely.bonus_.abs() - formula) < 1e-3, "a lone example's bonus follows the formula.")
 
 
 # %% tags=["hide-input"]
@@ -715,7 +724,7 @@ show(
 #
 # ## Fitting without a Gram matrix
 #
-# A Gram matrix for half a million pairs would fill two terabytes. The form {eq}`eq-composition-score` lets `CompositionSVC` do without one. It uses an *interior-point method*, whose steps take time in proportion to $m$. Nothing later depends on how.
+# A Gram matrix for half a million pairs would fill two terabytes. The form {eq}`eq-composition-score` lets `CompositionSVC` do without one. It uses an *interior-point method*, whose steps take time in proportion to $m$. The classifier is in `ppilib/dimers/svc.py` and the method in `interior_point.py` beside it, but nothing later depends on how the method works.
 #
 # :::{dropdown} The step of the interior-point method
 # Collect the unknowns in $\theta = (\beta, b, u)$, and let $\psi_i = (z(S_i), 1, \phi_c(S_i))$, so that $f(S_i) = \psi_i^\top \theta$. The penalty is $\tfrac12 \theta^\top \Omega\, \theta$, where the diagonal matrix $\Omega$ has 1 for each feature, 0 for $b$ and $1/\alpha$ for each bonus. Call the amount by which a margin constraint is met its *surplus* $\zeta_i$. The Lagrangian equals the primal objective only if all that we subtracted is zero, so at the optimum the products $\lambda_i \zeta_i$ and $\mu_i \xi_i$ vanish. The method asks instead that they equal a small positive number $\tau$. With {eq}`eq-svm-stationary`, the conditions are
@@ -756,7 +765,50 @@ show(
 # \end{aligned}
 # $$ (eq-svm-newton)
 #
-# No example belongs to two classes, so the equation for one bonus involves no other bonus. Solving it for that bonus and substituting leaves eight equations, for $\beta$ and $b$. The method moves as far along the solution as keeps $\lambda$, $\mu$, $\zeta$ and $\xi$ positive, lowers $\tau$, and repeats. The library solves twice a step: once with $\tau = 0$, to judge how far $\tau$ can fall and to estimate the dropped products, and once in earnest.
+# That is one equation for each feature and each bonus, and there may be thousands of bonuses.
+# :::
+#
+# :::{dropdown} From thousands of equations to eight
+# No example belongs to two classes, so the equation for one bonus involves no other bonus. From here on, as in the code, $z_i$ is $z(S_i)$ with the 1 appended, $\beta$ ends in $b$, and $\Omega$ has only their eight rows. Call $t_i = y_i (\lambda_i + D_i \nu_i)$ the *pull* of example $i$. Let $D_g$ be the sum of the $D_i$ over class $g$, and $\bar z_g$ the mean of its $z_i$ with those weights. The row of {eq}`eq-svm-newton` for the bonus $u_g$ reads
+#
+# $$
+# \begin{gathered}
+# (1/\alpha + D_g)\, \Delta u_g + D_g\, \bar z_g^\top \Delta\beta = B_g , \\
+# B_g = \sum_{i \in J_g} t_i - u_g / \alpha .
+# \end{gathered}
+# $$
+#
+# With the *share* $h_g = 1 / (1 + \alpha D_g)$, its solution is
+#
+# $$
+# \Delta u_g / \alpha = h_g\, (B_g - D_g\, \bar z_g^\top \Delta\beta) .
+# $$
+#
+# The eight rows for $\beta$ read
+#
+# $$
+# \begin{aligned}
+# & \Bigl( \Omega + \sum_i D_i\, z_i z_i^\top \Bigr) \Delta\beta \\
+# & + \sum_g D_g\, \bar z_g\, \Delta u_g = \sum_i t_i z_i - \Omega\, \beta .
+# \end{aligned}
+# $$
+#
+# Put in each $\Delta u_g$, and use $\alpha D_g h_g = 1 - h_g$. The matrix on the left loses $(1 - h_g) D_g\, \bar z_g \bar z_g^\top$ for each class, and the right side loses $(1 - h_g) B_g\, \bar z_g$. A computer would subtract large and nearly equal numbers here, so we cancel them first. Write $z_i = \bar z_g + \tilde z_i$, where $\tilde z_i$ is the deviation *within* the class. The $D_i \tilde z_i$ of a class add up to zero, so its sum of $D_i z_i z_i^\top$ is its sum of $D_i \tilde z_i \tilde z_i^\top$ plus $D_g\, \bar z_g \bar z_g^\top$. Its sum of $t_i z_i$ is its sum of $t_i \tilde z_i$ plus $(B_g + u_g/\alpha)\, \bar z_g$. What remains is
+#
+# $$
+# \begin{aligned}
+# & \Bigl( \Omega + \sum_i D_i\, \tilde z_i \tilde z_i^\top \\
+# & \qquad + \sum_g h_g D_g\, \bar z_g \bar z_g^\top \Bigr) \Delta\beta \\
+# & = \sum_i t_i\, \tilde z_i - \Omega\, \beta \\
+# & \qquad + \sum_g (u_g / \alpha + h_g B_g)\, \bar z_g .
+# \end{aligned}
+# $$ (eq-svm-reduced)
+#
+# From $\Delta\beta$ we work back to $\Delta u$, $\Delta\lambda$, $\Delta\zeta$ and $\Delta\xi$. The *length* of the step is the largest fraction of these changes, at most 1, that leaves no $\lambda_i$, $\mu_i$, $\zeta_i$ or $\xi_i$ negative. We go 99% of that way, so that all stay positive.
+#
+# It remains to choose $\tau$. The library solves twice a step, first with $\tau = 0$. If that trial could go far, we can afford a small $\tau$, so it takes the present mean of the products $\lambda_i \zeta_i$ and $\mu_i \xi_i$ times $(1 - \text{length})^3$, and at least a thousandth of that mean. The trial also estimates the products of two changes that we dropped. So the second solution aims $\lambda_i \zeta_i$ at $\tau - \Delta\lambda_i \Delta\zeta_i$, and $\mu_i \xi_i$ at $\tau - \Delta\mu_i \Delta\xi_i$, and these *aims* replace $\tau$ in the formulas above.
+#
+# Four details help in reading the code. It subtracts the mean from each feature, which changes only $b$ and keeps rounding errors small. It stores `unit`, which is $u_g / \alpha$, so that $\alpha = 0$ needs no special case. Its `shortfall` is $1 - y_i f(S_i)$, bonus included. And it starts from $\lambda_i$ that lie strictly between 0 and their ceilings and have $\sum_i \lambda_i y_i = 0$; whatever rounding adds to that sum is counted in the gap below.
 # :::
 #
 # The method knows when it is done. Any feasible value of the primal {eq}`eq-weighted-svm` lies above the optimum, and any feasible value of the dual {eq}`eq-weighted-dual` lies below it. Their difference, the *duality gap*, bounds the error of both. The library stops when the gap is $10^{-8}$ of the objective, and warns if it cannot get there. We confirm this on the generated network, using the full Gram matrix that the solver never saw.
@@ -771,6 +823,7 @@ slack = np.maximum(0, 1 - (2 * labels - 1) * scores)
 primal = norm_squared / 2 + np.where(labels, 4, 1) @ slack
 dual = np.abs(fitted.dual_coef_).sum() - norm_squared / 2
 agree("Primal and dual", primal, dual, tolerance=1e-4 * primal)
+claim(np.isclose(primal, dual, rtol=1e-6), "the solver has closed the gap.")
 
 # %% [markdown]
 # ## Things to try

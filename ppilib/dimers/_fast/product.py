@@ -19,7 +19,7 @@ def pruned_product(
     """
     n = right.shape[1]
     # Unsigned positions spare the loops a check for negative ones.
-    factors = [
+    A, B = [
         (M.indptr.astype(np.uint64), M.indices.astype(np.uint32), M.data.astype(np.float32))
         for M in (left, right)
     ]
@@ -28,7 +28,7 @@ def pruned_product(
         room = len(rows) * n  # Memory that is never written costs nothing.
         data, columns = np.empty(room, np.float32), np.empty(room, np.int32)
         starts = np.zeros(len(rows) + 1, np.int32)
-        end = _multiply(*factors, rows, n, float(floor), float(r), data, columns, starts)
+        end = _multiply(A, B, rows, n, float(floor), float(r), data, columns, starts)
         return sparse.csr_array((data[:end].copy(), columns[:end].copy(), starts), (len(rows), n))
 
     with ThreadPoolExecutor(joblib.cpu_count()) as pool:

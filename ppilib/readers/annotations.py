@@ -85,10 +85,10 @@ def read_annotations(
     rows = _by_evidence(table, rules.affirmed(table, rows), evidence, exclude_evidence)
     rows = rules.proteins(table, rows, rename, organism)
     if "GMT" not in table.format:
-        rows = plain.split_items(table, rows, "term")
+        rows = rules.split_items(table, rows, "term")
     ontology = Ontology(obo)
-    names = plain.by_item(rows, "name") | ontology.names
-    stated = plain.by_item(rows, "aspect").items()
+    names = rules.by_item(rows, "name") | ontology.names
+    stated = rules.by_item(rows, "aspect").items()
     aspects = {term: aspect_letter(text) for term, text in stated} | ontology.aspects
     if obo is not None:
         rows = _in_ontology(table, rows, ontology)
@@ -111,18 +111,12 @@ def read_annotations(
 
 
 def _read_plain(table: Table) -> pd.DataFrame:
-    """Return the columns protein and item, and refuse what may be sets of proteins instead."""
-    if ragged := plain.is_ragged(table, "protein"):
-        rows = plain.read_ragged(table, "protein", "item")
-    else:
-        optional = ["label", "qualifier", "evidence", "eco", "aspect", "taxon"]
-        rows = table.read(plain.find_columns(table, [("protein", "term")], optional))
-    if not (table.titles or table.columns):
-        lists = ragged and max(map(len, table.sample)) > 3 and not table.holds(2, plain.ITEM_ID)
-        undescribed = lists and not table.cells(1)
-        if undescribed or rows["item"].head(200).str.match(rules.PROTEIN_ID).mean() > 0.5:
-            remedy = "Name a file of sets, descriptions and members .gmt, or give the table titles"
-            raise table.unclear("a row may be a term and its proteins, as in GMT", remedy)
+    """Return the columns protein and item, unless they seem to be the other way round."""
+    optional = ["label", "qualifier", "evidence", "eco", "aspect", "taxon"]
+    rows = plain.read_plain(table, [("protein", "term")], optional)
+    swapped = rows["item"].head(200).str.match(rules.PROTEIN_ID).mean() > 0.5
+    if swapped and not (table.titles or table.columns):
+        raise table.unclear("the terms look like proteins", "Pass columns=[protein, term]")
     return rows
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ppilib.errors import some
 from ppilib.readers import formats, plain, rules
-from ppilib.readers.header import find_header, stand_out
+from ppilib.readers.header import stand_out
 from ppilib.readers.source import Entries, File
 from ppilib.readers.table import Table, each
 from ppilib.readers.titles import ROLES
@@ -58,7 +58,7 @@ def read_complexes(
     if table.head[table.start].startswith(">"):
         raise table.error("it looks like FASTA, which read_sequences reads", table.start)
     if (rows := formats.read_declared(table, "complex", identifier)) is None:
-        find_header(table)
+        plain.doubt_gmt(table, overruled=named is not None)
         rows = _by_columns(table) if table.titles or table.columns else _by_lines(table, named)
     rows = rules.present(table, rows, "item", "no complex")
     listed = re.compile(r"[^;,\n]+" if table.format else r"(?:sp|tr)\|[\w|-]+|[^\s;,|]+")
@@ -75,16 +75,15 @@ def read_complexes(
     for name, protein in zip(kept["item"], kept["protein"], strict=True):
         complexes.setdefault(name, set()).add(protein)
     complexes |= {name: Incomplete(complexes[name]) for name in incomplete if name in complexes}
-    return table.report(complexes, names=plain.by_item(kept, "name"), incomplete=incomplete)
+    return table.report(complexes, names=rules.by_item(kept, "name"), incomplete=incomplete)
 
 
 def _by_columns(table: Table) -> pd.DataFrame:
     if plain.is_ragged(table, "complex"):
         return plain.read_ragged(table, "item", "protein")
-    columns = plain.find_columns(table, [("protein", "complex")], ["taxon"])
-    if columns["protein"] in table.find(ROLES["complex"]):  # the caller has swapped them
-        columns["protein"], columns["item"] = columns["item"], columns["protein"]
-    return table.read(columns)
+    rows = plain.read_plain(table, [("protein", "complex")], ["taxon"])
+    swapped = table.used["protein"] in table.find(ROLES["complex"])  # by the caller's columns=
+    return rows.rename(columns={"protein": "item", "item": "protein"}) if swapped else rows
 
 
 def _by_lines(table: Table, named: bool | None) -> pd.DataFrame:

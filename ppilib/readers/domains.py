@@ -9,7 +9,11 @@ from ppilib.readers.source import Entries, File
 from ppilib.readers.table import Table
 from ppilib.readers.titles import ROLES
 
-_TRANSCRIPT = r"(\w+ )?(transcript|isoform|peptide|translation|mrna|protein stable)( stable)?"
+_BIOMART = r"(ensembl \w+|\w+ stable) id.*|external gene name"
+_TRANSCRIPT = (
+    r"(\w+ )?(transcript|isoform|peptide|translation|mrna|protein stable)"
+    "( stable)?( ids?| name)?( version)?"
+)
 _TRANSCRIPT_ID = r"(ENS[A-Z]*[TP]|[NX][MP]_|FBtr|FBpp)\d.*"
 
 
@@ -58,7 +62,7 @@ def read_domains(
         limit = 0.01 if max_evalue is None else max_evalue
         weak = rules.numbers(table, rows["evalue"], "E-value") > limit
         rows = table.drop(rows, weak, f"E-value above {limit:g}")
-    rows = plain.split_items(table, rows, "domain")
+    rows = rules.split_items(table, rows, "domain")
     # Transcripts of one gene, and proteins of one new name, share their domains. So the copies of
     # a domain are numbered within each of them, and each number counts once.
     within = ["protein", "item", *rows.filter(like="form_")]
@@ -73,16 +77,17 @@ def read_domains(
 
 def _read_plain(table: Table) -> pd.DataFrame:
     """Return the columns protein and item, and those that tell a protein's forms apart."""
-    if plain.is_ragged(table, "protein"):
-        return plain.read_ragged(table, "protein", "item")
-    columns = plain.find_columns(table, [("protein", "domain")], ["taxon"])
-    transcripts = table.find(f"{_TRANSCRIPT}( ids?| name)?( version)?")
+    transcripts = table.find(_TRANSCRIPT)
     transcripts += [at for at in range(table.width) if table.holds(at, _TRANSCRIPT_ID)]
-    forms = transcripts + table.find(f"{ROLES['protein']}|gene synonym")
-    rows = table.read(columns | {f"form_{at}": at for at in forms})
-    from_biomart = table.find("(ensembl gene|gene stable) id.*")
-    repeats = rows.duplicated(["protein", "item"]) & (rows["item"] != "")
-    if from_biomart and not transcripts and repeats.any():
-        cause = "BioMart repeats a gene's domains for each transcript, and no column names these"
-        raise table.unclear(cause, "Export the transcripts' ids too")
+    forms = transcripts + table.find(ROLES["protein"])
+    # BioMart writes a row for each transcript, and again for each value of any other attribute.
+    if from_biomart := table.find(_BIOMART):
+        forms += [at for at in range(table.width) if table.holds(at, r"[^\W\d].*")]
+    further = {f"form_{at}": at for at in forms}
+    rows = plain.read_plain(table, [("protein", "domain")], ["taxon"], **further)
+    repeats = rows.duplicated() & (rows["item"] != "")
+    if (from_biomart or table.find("gene name")) and not transcripts and repeats.any():
+        cause = "if this is BioMart's export, it repeats a gene's domains for each transcript"
+        remedy = "Export the transcripts' ids too, or count every row with columns="
+        table.doubt(cause, remedy, overruled=table.columns or not from_biomart)
     return rows

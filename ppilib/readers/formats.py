@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ppilib.readers import steps
-from ppilib.readers.header import find_titles, is_header
+from ppilib.readers.header import find_header, find_titles, is_header
 from ppilib.readers.table import Table, each
 
 Format = dict[str, Any]
@@ -22,9 +22,10 @@ _CHOICES: dict[str, list[tuple[str, ...]]] = {  # what columns= means
 def read_declared(
     table: Table, kind: str, identifier: str | None = None, weight: str | None = None
 ) -> pd.DataFrame | None:
-    """Read a file in one of this reader's formats, as columns named by role, or return None.
+    """Read a file in one of this reader's formats, as columns named by role.
 
-    With ``columns=``, the caller chooses the names, and the format's filters still apply.
+    Return None for any other table, having found its header. With ``columns=``, the caller
+    chooses the names, and the format's filters still apply.
     """
     known = _recognize(table, kind)
     offered = {} if table.columns else known.get("names", {})
@@ -32,6 +33,7 @@ def read_declared(
         choices = f"offers {', '.join(offered)}" if offered else "has only one kind of name"
         raise table.error(f"identifier={identifier!r} is not available: this format {choices}")
     if not known:
+        find_header(table)
         return None
     columns = _locate(table, ["labels?"], "label", "")
     for role, column in known.get("columns", {}).items():
@@ -78,7 +80,7 @@ def _matches(table: Table, known: Format) -> bool:
     cells = [(int(at), re.compile(pattern).fullmatch) for at, pattern in known["cells"].items()]
     fitting = [all(fits(row[at] if at < len(row) else "") for at, fits in cells) for row in rows]
     found = 2 * sum(fitting) >= len(fitting)
-    if "suffix" in known and (found or known["suffix"] in table.path.suffixes):
+    if "suffix" in known and (found or known["suffix"] in map(str.lower, table.path.suffixes)):
         return not (table.header or any(is_header(row, rows[2:]) for row in rows[:2]))
     if found:
         table.separator, table.sample = known.get("separator", table.separator), rows

@@ -10,7 +10,8 @@ from ppilib.readers.titles import NAME, PROTEIN, ROLES, partners, words
 
 _TOP_ROWS = 50
 _TITLE = re.compile("|".join([*ROLES.values(), NAME]))
-_ID_OR_NUMBER = re.compile(rf"{PROTEIN_ID}|.*\d{{5}}|{NUMBER}$")
+_VALUE = re.compile(rf"{PROTEIN_ID}|.*\d{{5}}|{NUMBER}$|[A-Z]{{16}}")  # an id, number or sequence
+_TWINS = re.compile(r"(\D*)(0 \1[1]|1 \1[2]|A \1B)$")
 
 
 def find_titles(table: Table, patterns: Sequence[str]) -> bool:
@@ -25,7 +26,7 @@ def find_titles(table: Table, patterns: Sequence[str]) -> bool:
 def find_header(table: Table) -> None:
     """Skip a title, and take the header if there is one: a row near the top, or a comment."""
     named = [re.escape(words(title)) for title in table.columns if isinstance(title, str)]
-    if table.titles or (named and find_titles(table, named)):
+    if named and find_titles(table, named):
         return
     # A title is a phrase in one cell, or any row just above a header.
     rows, comment = table.sample, table.comment
@@ -40,18 +41,18 @@ def find_header(table: Table) -> None:
             return table.begin(index + 1, row)
         if sum(map(bool, row)) == table.width:  # the first full row of data
             break
-    doubtful = _could_be_titles(rows[first], rows[first + 1 :])
+    signs = _signs_of_titles(rows[first], rows[first + 1 :])
     # Between blanks, any sentence would be as wide as the table.
     comment_fits = len(comment) >= table.width and (table.separator != " " or partners(comment))
-    if comment_fits and (is_header(comment, rows) or (table.header and not doubtful)):
-        table.begin(first, comment)
-    elif table.header:
-        table.begin(first + 1, rows[first])
-    elif doubtful:
+    if comment_fits and (is_header(comment, rows) or (table.header and signs < 2)):
+        return table.begin(first, comment)
+    if table.header:
+        return table.begin(first + 1, rows[first])
+    if signs:
         cause = f"{some(rows[first][:2])} could be a title, a header or data"
-        raise table.unclear(cause, "Delete the line, or pass header=True or header=False")
-    else:
-        table.begin(first, [])
+        remedy = "Delete the line, or pass header=True or header=False"
+        table.doubt(cause + ", and is read as data" * (signs == 1), remedy, overruled=signs == 1)
+    table.begin(first, [])
 
 
 def is_header(row: Row, below: list[Row]) -> bool:
@@ -88,26 +89,26 @@ def stand_out(cells: Row, others: Row) -> bool:
     )
 
 
-def _could_be_titles(row: Row, below: list[Row]) -> bool:
-    """Tell whether a first row without known titles is too unlike the rest to pass for data."""
+def _signs_of_titles(row: Row, below: list[Row]) -> int:
+    """Rate a first row without known titles: 0 is data, 1 is likely data, and 2 is in doubt."""
     top, names = row[:2], [cell for other in below for cell in other[:2]]
-    if stand_out(top, names) or words(top[-1]) in ("target", "partner", "prey"):
-        return True
-    if not below or any(map(_ID_OR_NUMBER.match, top)):
-        return False
-    # Titles may look like genes. Any two of three signs give them away: they are numbered like
-    # ID1 and ID2 above longer names of other series, they top ids or numbers, and rows are many.
-    symbols = [name for name in names if not _ID_OR_NUMBER.match(name)]
-    in_series = _series(top[0]) in map(_series, symbols)
-    numbered = partners(top) and not in_series and sum(len(n) > 2 for n in names) > len(below)
-    odd = {
-        at
-        for at, (cell, *column) in enumerate(zip(row, *below, strict=False))
-        if cell[:1].isalpha() and not _ID_OR_NUMBER.match(cell)
-        if all(map(_ID_OR_NUMBER.match, column))
-    }
-    above_ids = odd >= {0, 1} or odd - {0, 1}
-    return sum(map(bool, [numbered, above_ids, len(below) > 2])) >= 2
+    if stand_out(top, names) or words(top[-1]) in ("target", "partner", "prey", "tg", "ad"):
+        return 2
+    if not below or any(map(_VALUE.match, top)):
+        return 0
+    # Titles may look like genes. They give themselves away by being numbered, like ID1 and ID2
+    # above longer names of other series, or by standing above ids, numbers or sequences.
+    symbols = [name for name in names if not _VALUE.match(name)]
+    longer = sum(len(name) > 2 for name in names) > len(below)
+    twins = longer and _series(top[0]) not in map(_series, symbols) and _TWINS.match(" ".join(top))
+    above_values = any(
+        cell[:1].isalpha() and not _VALUE.match(cell) and all(map(_VALUE.match, column))
+        for cell, *column in zip(row, *below, strict=False)
+    )
+    many = len(below) > 2
+    if above_values or (twins and partners(top)):
+        return 2 if many or (above_values and twins) else 1
+    return 1 if twins and many else 0  # INT1 and INT2 may be titles, but CDK1 and CDK2 are not
 
 
 def _series(name: str) -> str:

@@ -89,19 +89,17 @@ def _read_plain(table: Table, weight: str | None) -> pd.DataFrame:
     optional = ["label", "type", "qualifier", "taxon", "taxon_a", "taxon_b"]
     if not (weight or table.columns):
         optional.append("weight")
-    columns = plain.find_columns(table, [("a", "b"), ("a", "b", "value")], optional)
-    if weight:
-        columns["weight"] = table.position(weight)
+    chosen = {"weight": table.position(weight)} if weight else {}
+    rows = plain.read_plain(table, [("a", "b"), ("a", "b", "value")], optional, **chosen)
     if not table.columns:
-        types = [cell for role, at in columns.items() if "type" in role for cell in table.cells(at)]
+        types = [cell for role in rows.filter(regex="^type") for cell in rows[role].unique()]
         signed = any(re.fullmatch(rf"{rules.LABEL}|\+|RRS", cell) for cell in types)
         if signed or table.find("(is )?(negative|decoy)"):
             remedy = "Delete those rows, or take every row as an edge with columns=[a, b]"
             raise table.unclear("a column seems to mark some rows as negatives", remedy)
-        numeric = plain.unused_titles(table, columns, rules.NUMBER)
-        if numeric and "weight" not in columns:
+        if "weight" not in rows and (numeric := plain.unused_titles(table, rules.NUMBER)):
             table.notes.append(f"every edge weighs 1, despite {some(numeric)}; see weight=")
-    return plain.read_pair_rows(table, columns)
+    return rows
 
 
 def _weighed(

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ppilib.readers import formats, plain, rules
+from ppilib.readers.header import find_header
 from ppilib.readers.source import File
 from ppilib.readers.table import Table
 
@@ -63,14 +64,15 @@ def read_pairs(
     table = Table(path, **layout)
     if label not in (None, 0, 1):
         raise table.error(f"label must be 0 or 1, not {label!r}")
+    find_header(table)
     optional = [] if table.columns else ["label"]
-    columns = plain.find_columns(table, [("a", "b"), ("a", "b", "label")], optional)
-    unlabeled = label is None and "label" not in columns and not table.columns
-    if unlabeled and (flags := plain.unused_titles(table, columns, rules.LABEL)):
-        names = [columns["a"], columns["b"]]
+    rows = plain.read_plain(table, [("a", "b"), ("a", "b", "label")], optional)
+    unlabeled = label is None and "label" not in rows and not table.columns
+    if unlabeled and (flags := plain.unused_titles(table, rules.LABEL)):
+        names = [table.used["a"], table.used["b"]]
         remedy = f"If 1 marks an interaction, pass columns={[*names, flags[0]]}, or else {names}"
         raise table.unclear(f"{flags[0]!r} may or may not be the label", remedy)
-    rows = rules.proteins(table, plain.read_pair_rows(table, columns), rename)
+    rows = rules.proteins(table, rows, rename)
     if "label" in rows:
         rows = rows.assign(label=rules.labels(table, rows["label"]))
         if label is not None and (other := rows.index[rows["label"] != label]).size:
@@ -104,11 +106,10 @@ def read_scores(path: File, *, rename: rules.Rename = None, **layout: Any) -> pd
     table = Table(path, **layout)
     if (rows := formats.read_declared(table, "scores")) is None:
         layouts = [("a", "b", "score"), ("a", "b", "label", "score")]
-        columns = plain.find_columns(table, layouts, ["label"])
+        rows = plain.read_plain(table, layouts, ["label"])
         falling = table.find(".*([pqe] ?val|fdr|rank|distance).*")
-        if columns["score"] in falling and not table.columns:
+        if table.used["score"] in falling and not table.columns:
             raise table.unclear("lower seems to be better here", "Give scores that rise instead")
-        rows = plain.read_pair_rows(table, columns)
     rows = rules.proteins(table, rows, rename)
     scores = rows[["a", "b"]].assign(score=rules.numbers(table, rows["score"], "score"))
     if "label" in rows:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ppilib.errors import InputError, some
-from ppilib.readers.header import find_header
-from ppilib.readers.rules import LABEL, NUMBER, present
-from ppilib.readers.table import Table, each
+from ppilib.readers.header import stand_out
+from ppilib.readers.rules import LABEL, NUMBER
+from ppilib.readers.table import Table
 from ppilib.readers.titles import NAME, ROLES, partners
 
 Layouts = Sequence[Sequence[str]]
@@ -17,14 +17,29 @@ _ITEMS = "term", "domain", "complex", "sequence"
 _DECIMAL = r"-?\d*[.,]\d+([eE].*)?|\d[eE]-\d+"
 
 
-def find_columns(table: Table, layouts: Layouts, optional: Sequence[str] = ()) -> dict[str, int]:
-    """Return the column of each role: the caller's, the titled one, or the only one there is.
+def read_plain(
+    table: Table, layouts: Layouts, optional: Sequence[str] = (), **further: int
+) -> pd.DataFrame:
+    """Read a table whose header has been found, as columns named by role.
 
     `layouts` gives the roles in a table without titles, for each number of columns. The first
-    has the roles that are needed; the `optional` ones are known only by their titles.
-    A protein's term, domain, complex or sequence is returned as its "item".
+    has the roles that are needed. The `optional` ones are known only by their titles, and
+    `further` ones by position. A protein's term, domain, complex or sequence is its "item".
     """
-    find_header(table)
+    if layouts[0][1] in ("term", "domain"):
+        doubt_gmt(table)
+        if is_ragged(table, "protein"):
+            return read_ragged(table, "protein", "item")
+    rows = table.read(_find_columns(table, layouts, optional) | further)
+    if "a" in rows and "" not in (table.missing or ()):  # as in a file that is cut short
+        cause = "a name is missing. To leave such rows out, pass missing=['']"
+        for end in "ab":
+            table.refuse(rows[end], lambda name: not name, cause)
+    return rows
+
+
+def _find_columns(table: Table, layouts: Layouts, optional: Sequence[str]) -> dict[str, int]:
+    """Return the column of each role: the caller's, the titled one, or the only one there is."""
     needed, paired = layouts[0], partners(table.titles)
     found = table.chosen(layouts) if table.columns else {}
     if "a" in needed and len(paired) == 1 and not found:
@@ -106,25 +121,14 @@ def _fit(table: Table, columns: dict[str, int]) -> bool:
     return all(table.holds(at, rf"(?!\d{{7}}){NUMBER}|{LABEL}") for at in values)  # no PubMed ids
 
 
-def unused_titles(table: Table, columns: dict[str, int], pattern: str) -> list[str]:
-    """Return the titles of the other columns in which most cells match."""
-    unused = [at for at in table.find(".+") if at not in columns.values()]
+def unused_titles(table: Table, pattern: str) -> list[str]:
+    """Return the titles of the columns that were not read, and in which most cells match."""
+    unused = [at for at in table.find(".+") if at not in table.used.values()]
     return [table.titles[at] for at in unused if table.holds(at, pattern)]
-
-
-def read_pair_rows(table: Table, columns: dict[str, int]) -> pd.DataFrame:
-    """Read the columns, refusing a row with one name, as at the end of a file that is cut short."""
-    rows = table.read(columns)
-    if "" not in (table.missing or ()):
-        cause = "a name is missing. To leave such rows out, pass missing=['']"
-        for end in "ab":
-            table.refuse(rows[end], lambda name: not name, cause)
-    return rows
 
 
 def is_ragged(table: Table, key: str) -> bool:
     """Tell whether a row is a key and a list: under numbered titles, or of ids of one kind."""
-    find_header(table)
     if table.columns or (table.titles and 0 not in _titled(table, key)):
         return False
     if len(table.titles) > 2:
@@ -134,29 +138,21 @@ def is_ragged(table: Table, key: str) -> bool:
     return max(lengths) > 2 and len(kinds) == 1 and (len(lengths) > 1 or kinds != {"0"})
 
 
+def doubt_gmt(table: Table, overruled: bool = False) -> None:
+    """Question a table without titles whose rows may be a set, its description and its members."""
+    rows = [row for row in table.sample if len(row) > 2]
+    if table.titles or table.columns or table.separator != "\t" or table.holds(2, ITEM_ID):
+        return
+    if 2 * len(rows) <= len(table.sample) or max(map(len, rows)) == 3:
+        return
+    second, members = [row[1] for row in rows], [cell for row in rows for cell in row[2:]]
+    if stand_out(second, members) or all(row[1] in ("", "-", "NA", row[0]) for row in rows):
+        cause = "a row may be a set's name, a description and the members, as in GMT"
+        remedy = "If so, end the file's name with .gmt. If not, add titles or see named="
+        table.doubt(cause, remedy, overruled)
+
+
 def read_ragged(table: Table, key: str, items: str) -> pd.DataFrame:
     """Read rows of a key and any number of further cells."""
     rows = {line: (row[0], ";".join(row[1:])) for line, row in table.rows()}
     return pd.DataFrame(list(rows.values()), list(rows), [key, items], dtype=object)
-
-
-def split_items(table: Table, rows: pd.DataFrame, what: str) -> pd.DataFrame:
-    """Give each item of a list such as ``PF1;PF2;`` a row of its own."""
-    rows = rows.assign(item=each(rows["item"], _items)).explode("item").astype(object)
-    return present(table, rows, "item", f"no {what}")
-
-
-def by_item(rows: pd.DataFrame, role: str) -> dict[str, str]:
-    """Return what a column says of each item, or nothing if the file has no such column."""
-    return dict(zip(rows["item"], rows[role], strict=True)) if role in rows else {}
-
-
-def _items(cell: str) -> list[str]:
-    if terms := re.findall(r"GO:\d{7}\b", cell):
-        return terms
-    items: list[str] = []
-    for part in re.split(r"[;|\n]", cell):
-        pieces = part.replace(",", " ").split()  # commas and blanks divide ids, but not phrases
-        are_ids = " " not in part.strip() or all(re.search(r"\d", piece) for piece in pieces)
-        items += pieces if are_ids else [part.strip()]
-    return [re.sub(r"^(PF\d{5})\.\d+$|^#N/A$", r"\1", item) for item in items] or [""]

@@ -21,7 +21,7 @@ _NO = r"(?i:(0|[-−]1)([.,]0+)?(e\+0+)?|false|f|no|n|negative|neg|non-interacti
 LABEL = f"{_YES}|{_NO}"
 UNIPROT = r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})"
 ORF = r"(?:Y[A-P][LR]\d{3}[WC](?:-[A-Z])?|Q0\d{3}|R00\d0[WC])"
-PROTEIN_ID = rf"{UNIPROT}|{ORF}|ENS[A-Z]*[GPT]\d|[NX][MP]_\d|FBgn\d|WBGene\d|AT\dG\d"
+PROTEIN_ID = rf"{UNIPROT}|{ORF}|ENS[A-Z]*[GPT]\d\d|[NX][MP]_\d|FBgn\d|WBGene\d|AT\dG\d"
 #: Chemicals, nucleic acids and complexes, by the database that names them.
 NOT_PROTEIN = re.compile(
     r"(?i:chebi|chembl|pubchem|rnacentral|mirbase|ddbj/embl/genbank|complex|reactome)[^:]{0,9}:"
@@ -92,6 +92,28 @@ def present(table: Table, rows: pd.DataFrame, role: str, reason: str) -> pd.Data
     damaged = re.compile(rf'[\x00-\x1f]|^{SHEET_ERROR}$|^[^"]*"[^"]*$').search
     table.refuse(cells, damaged, "{!r} is not a name: it is an error value or a broken cell")
     return rows
+
+
+def split_items(table: Table, rows: pd.DataFrame, what: str) -> pd.DataFrame:
+    """Give each item of a list such as ``PF1;PF2;`` a row of its own."""
+    rows = rows.assign(item=each(rows["item"], _items)).explode("item").astype(object)
+    return present(table, rows, "item", f"no {what}")
+
+
+def by_item(rows: pd.DataFrame, role: str) -> dict[str, str]:
+    """Return what a column says of each item, or nothing if the file has no such column."""
+    return dict(zip(rows["item"], rows[role], strict=True)) if role in rows else {}
+
+
+def _items(cell: str) -> list[str]:
+    if terms := re.findall(r"GO:\d{7}\b", cell):
+        return terms
+    items: list[str] = []
+    for part in re.split(r"[;|\n]", cell):
+        pieces = part.replace(",", " ").split()  # commas and blanks divide ids, but not phrases
+        are_ids = " " not in part.strip() or all(re.search(r"\d", piece) for piece in pieces)
+        items += pieces if are_ids else [part.strip()]
+    return [re.sub(r"^(PF\d{5})\.\d+$|^#N/A$", r"\1", item) for item in items] or [""]
 
 
 def proteins(

@@ -87,7 +87,7 @@ def _columns(table: Table) -> pd.DataFrame:
     if table.width < 2:
         raise table.error("expected a FASTA header (>name), or a name and a sequence", table.start)
     if (rows := formats.read_declared(table, "sequence")) is None:
-        rows = table.read(plain.find_columns(table, [("protein", "sequence")]))
+        rows = plain.read_plain(table, [("protein", "sequence")])
     if rows["protein"].str.fullmatch(r"[A-Z*]{16,}").mean() > 0.5:
         raise table.unclear("the names look like sequences", "Pass columns=[protein, sequence]")
     return rows

@@ -72,7 +72,7 @@ class Source:
         result.attrs = {"left_out": self.left_out, "notes": self.notes, **details}
         return result
 
-    def blocks(self, size: int = 2**26, skip: int = 0) -> Iterator[str]:
+    def blocks(self, size: int = 2**20, skip: int = 0) -> Iterator[str]:
         """Yield the text after `skip` lines, in blocks. Its size is projected from the first."""
         characters, lines = 0, skip
         try:
@@ -101,7 +101,7 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """Yield the lines, without their breaks."""
-        for block in self.blocks(2**20):
+        for block in self.blocks():
             yield from block.removesuffix("\n").split("\n")
 
     def _too_large(self, limit: str) -> InputError:

@@ -6,12 +6,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from statistics import multimode
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from ppilib.errors import InputError
 from ppilib.readers.source import File, Source
@@ -20,7 +21,7 @@ from ppilib.readers.titles import words
 Row = list[str]
 SHEET_ERROR = r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!)"
 _COMMENT = re.compile(rf'^ *"?(?:(?!{SHEET_ERROR})[#!]|sep=.\W*$|```).*', re.M)
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS, _PART_BYTES = 200, 2**26
 
 
 class Table(Source):
@@ -45,6 +46,7 @@ class Table(Source):
         self.header, self.columns = header, [] if columns is None else [*columns]
         self.missing = [missing] if isinstance(missing, str) else missing
         self.format, self.titles, comment = "", Row(), ""
+        self.used: Mapping[str, int] = {}  # the columns that were read, by role
         self.head: dict[int, str] = {}  # the first lines of data, by number
         for number, line in enumerate(self.lines(), 1):
             if _COMMENT.match(line):
@@ -76,6 +78,12 @@ class Table(Source):
         rows = filter(None, [self.titles, *self.sample[:3]])
         shown = ("    " + " | ".join(cell[:30] for cell in row[:25]) for row in rows)
         return self.error("\n".join([f"{cause}. The table begins", *shown, remedy]), self.start)
+
+    def doubt(self, cause: str, remedy: str, overruled: object) -> None:
+        """Refuse the file, or only leave a note if there is reason to read on."""
+        if not overruled:
+            raise self.unclear(cause, remedy)
+        self.notes.append(f"{cause}. {remedy}")
 
     def begin(self, index: int, titles: Row) -> None:
         """Let the data begin at this row of `sample`."""
@@ -119,6 +127,7 @@ class Table(Source):
 
     def read(self, columns: Mapping[str, int], quoted: bool = True) -> pd.DataFrame:
         """Return these columns as text, by line number, without empty rows."""
+        self.used = columns
         if self.format:
             rows = self._cells(sorted({*columns.values()}), quoted)
         else:  # all cells are read, and one more, to find rows that are shifted or joined
@@ -153,8 +162,10 @@ class Table(Source):
             raise self.error(cause.format(bad[0][:60]), int(cells.index[cells == bad[0]][0]))
 
     def _cells(self, used: Sequence[int], quoted: bool) -> pd.DataFrame:
-        rows = pd.concat(self._parse(block, used, quoted) for block in self._body())
-        rows = pd.DataFrame({at: rows[at].astype("category").map(_trim) for at in used})
+        """Return these columns as categories, which spell each distinct cell once."""
+        parts = self._parse(used, quoted)
+        joined = {at: union_categoricals([part[at] for part in parts])[1:] for at in used}
+        rows = pd.DataFrame({at: cells.map(_trim) for at, cells in joined.items()})
         rows = rows.set_axis(range(self.start, self.start + len(rows)))
         rows = rows[(rows != "").any(axis=1)]
         if titled := [rows[at] == self.titles[at] for at in used if at < len(self.titles)]:
@@ -169,21 +180,25 @@ class Table(Source):
                 self.leave_out("comment lines within the table", comments)
             yield block
 
-    def _parse(self, block: str, used: Sequence[int], quoted: bool) -> pd.DataFrame:
-        first = self.separator.join("?" * (max(used) + 1)) + "\n"  # fixes the width
+    def _parse(self, used: Sequence[int], quoted: bool) -> list[pd.DataFrame]:
+        """Return the cells, in parts of some 64 MB, below an added row that fixes the width."""
+        first = self.separator.join("?" * (max(used) + 1)) + "\n"
         try:
-            return pd.read_csv(
-                io.BytesIO((first + block).encode()),
-                sep=r"\s+" if self.separator == " " else self.separator,
-                header=None,
-                usecols=used,
-                dtype="category",
-                quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-                na_filter=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                low_memory=False,
-            ).iloc[1:]
+            return list(
+                pd.read_csv(
+                    _Stream(chain([first], self._body())),
+                    sep=r"\s+" if self.separator == " " else self.separator,
+                    header=None,
+                    usecols=used,
+                    dtype="category",
+                    quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+                    na_filter=False,
+                    skip_blank_lines=False,
+                    skipinitialspace=True,
+                    low_memory=False,
+                    chunksize=_PART_BYTES // len(self.head[self.start]),
+                )
+            )
         except pd.errors.ParserError as error:
             row = re.search(r"inside string starting at row (\d+)", str(error))
             cause = "a quotation mark is never closed" if row else str(error)
@@ -200,6 +215,16 @@ class Table(Source):
         while cells and not cells[-1]:
             cells.pop()
         return cells
+
+
+class _Stream(io.TextIOBase):
+    """Blocks of text, as a file for pandas."""
+
+    def __init__(self, blocks: Iterator[str]) -> None:
+        self.blocks = blocks
+
+    def read(self, size: int | None = -1) -> str:
+        return next(self.blocks, "")
 
 
 def each(cells: pd.Series, function: Callable[[str], object], kind: Any = object) -> pd.Series:

@@ -184,6 +184,7 @@ made_up = make_planted_motifs(40, lengths=(150, 200), seed=SEED).sequences.value
 sequences = dict(zip("ABCDEFGH", made_up, strict=False))
 sequences["F"] = sequences["B"]
 relatives = audit(train, test, sequences).to_dict()["sequences"]
+claim((relatives["identical"], relatives["similar"]) == (1, 0), "only F has a twin in training.")
 claim(relatives["c3"] == by_hand["c3"] - 1, "a twin in training turns one C3 pair into C2.")
 relatives
 
@@ -248,10 +249,10 @@ def balance_and_dispersion(positives, negatives):
 
 positives = make_planted_motifs(1000, 3000, seed=SEED).positives
 shares, rng = np.linspace(0, 1, 6), np.random.default_rng(SEED)
-measured = np.empty((len(shares), 5, 2))
+measured = np.empty((len(shares), 10, 2))
 by_library = []
 for row, share in enumerate(shares):
-    for repeat in range(5):
+    for repeat in range(10):
         negatives = sample_negatives(positives, "mixed", balanced_share=share, seed=rng)
         measured[row, repeat] = balance_and_dispersion(positives, negatives)
     pairs = with_labels(positives, negatives)
@@ -272,7 +273,7 @@ for ax, values, name in zip(axes, measured.T, ("Balance $h$", "Dispersion $V$"),
 show(
     fig,
     "fig-audit-balance",
-    caption="The two statistics on mixtures of random and balanced negatives, five samples at each share. The balance recovers the share (the gray line is equality). The dispersion falls from about 1 to 0.",
+    caption="The two statistics on mixtures of random and balanced negatives, ten samples at each share. The balance recovers the share (the gray line is equality). The dispersion falls from about 1 to 0.",
     alt="On the left, points lie on the diagonal from 0 to 1. On the right, points fall from 1 to 0 as the balanced share rises.",
 )
 
@@ -311,6 +312,7 @@ def one_pair_in(positives):
 
 
 yeast_rarity, human_rarity = one_pair_in(fetch_dip_core().pairs), one_pair_in(fetch_hprd().pairs)
+claim([100 < rarity < 1000 for rarity in (yeast_rarity, human_rarity)], "interactions are rare.")
 odds = (0.9 / 0.1) * (len(negative_scores) / len(positive_scores)) * (0.001 / 0.999)
 agree("What 90% becomes", odds / (1 + odds), report.to_dict()["implied_precision"]["0.9"])
 
@@ -421,8 +423,12 @@ def one_sided(name):
 
 for name in ("DIP", "HPRD"):
     found = facts[name]
-    leaks = found["shared_pairs"] + found["conflicting_pairs"]
-    claim(0 < leaks < 0.01 * found["test"]["rows"], f"{name} has a few leaking pairs.")
+    leaks = found["shared_pairs"], found["conflicting_pairs"]
+    claim(
+        all(leaks) and sum(leaks) < 0.01 * found["test"]["rows"],
+        f"{name} has shared and conflicting pairs, but few.",
+    )
+    claim(found["sequences"]["similar"] > 0, f"some new {name} proteins have a known relative.")
     claim(found["c1"] > 0.9 * found["test"]["rows"], f"over nine in ten {name} test pairs are C1.")
     claim(
         [found[part]["sampling"] == "skewed" for part in ("train", "test")]
@@ -430,9 +436,11 @@ for name in ("DIP", "HPRD"):
         f"{name}'s negatives have hubs of their own, and give the labels away.",
     )
 claim(facts["HPRD"]["sequences"]["missing"] > 1000, "many HPRD proteins lack a sequence.")
+KINDS = "shared", "conflicting", "repeated", "reversed", "self"
 for name in ("Park C1", "Park C3", "Bernett"):
     found = facts[name]
-    claim(not reports[name].problems and not found["self_pairs"], f"{name} has no such defect.")
+    defects = [found[f"{kind}_pairs"] for kind in KINDS] + [found["sequences"]["identical"]]
+    claim(not reports[name].problems and not any(defects), f"{name} has no such defect.")
     claim(
         found["train"]["sampling"] == "balanced" and found["degree_auc"] == 0.5,
         f"{name}'s training negatives are balanced, and the degree baseline scores one half.",
@@ -441,7 +449,7 @@ for name in ("Park C1", "Park C3", "Bernett"):
     claim(found["test"]["sampling"] == word, f"{name}'s test negatives look {word}.")
 bernett = facts["Bernett"]
 claim(
-    bernett["c3"] == bernett["test"]["rows"] and bernett["sequences"]["similar"] < 30,
+    bernett["c3"] == bernett["test"]["rows"] and 0 < bernett["sequences"]["similar"] < 10,
     "Bernett's test pairs are all C3, and hardly any protein has a relative in training.",
 )
 claim(
@@ -494,6 +502,10 @@ claim(m1[0] > 0.9 and abs(m1[0] - m1[1]) < 0.01, "the first repair changes littl
 claim(-np.diff(m1)[1:] > 0.1, "each of the other two repairs costs M1 much.")
 claim(np.abs(m1 - baseline)[:3] < 0.03, "the baseline keeps pace until the last repair.")
 claim((m1 - baseline).argmax() == 3, "M1's lowest score has its widest margin.")
+claim(
+    baseline[3] == 0.5 < aucs["M1"]["New families"].min(),
+    "on new families the baseline can only guess, and M1 beats it in every fold.",
+)
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(6.4, 3.4))

@@ -26,6 +26,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from sklearn.metrics import average_precision_score
 
 from ppilib import (
     InputError,
@@ -36,7 +37,14 @@ from ppilib import (
     read_sequences,
 )
 from ppilib.datasets import make_complexes, make_function_network, make_planted_motifs
-from ppilib.dimers import DimerPredictor, edge_folds, held_out_scores, label_pairs
+from ppilib.dimers import (
+    DimerPredictor,
+    ProteinDisjointKFold,
+    edge_folds,
+    held_out_scores,
+    label_pairs,
+    precision_recall_f,
+)
 from ppilib.function import CommonestTerm, MajorityVote, StackedPredictor
 from ppilib.interactions import (
     AMINO_ACIDS,
@@ -44,6 +52,7 @@ from ppilib.interactions import (
     DegreeBaseline,
     PathCount,
     SequencePredictor,
+    SignatureProduct,
     cross_validate_population,
     draw_protein_set,
     sample_negatives,
@@ -251,11 +260,9 @@ toy_scores, toy_right = np.array([0.9, 0.8, 0.6, 0.4, 0.1]), np.array([1, 0, 1, 
 toy_curve = precision_curve(toy_scores, toy_right)
 toy_ranking = Ranking.from_scores(toy_scores[toy_right], toy_scores[~toy_right])
 agree("The curve, by code and by hand", toy_curve, [1, 1 / 2, 2 / 3, 3 / 4, 3 / 5])
-agree(
-    "Average precision, by hand and by ppilib",
-    toy_curve[toy_right].mean(),
-    toy_ranking.average_precision,
-)
+by_libraries = toy_ranking.average_precision, average_precision_score(toy_right, toy_scores)
+agree("Average precision, by code and by hand", toy_curve[toy_right].mean(), 29 / 36)
+agree("The same, by ppilib and by scikit-learn", by_libraries, 29 / 36)
 
 
 # %% tags=["hide-input"]
@@ -283,11 +290,6 @@ def show_curves(curves, name, *, cases, chance, caption):
 
 
 # %%
-def grade(model):
-    found = model.cross_validate(network, terms, folds=FOLDS, seed=SEED)
-    return found.accuracy, found.bits.value, found.bits.low, found.bits.high
-
-
 if annotations is None:
     print("Skipped: this needs ANNOTATIONS.")
 else:
@@ -296,8 +298,12 @@ else:
     stacked = StackedPredictor(seed=SEED)
     with section("Testing function models"):
         models = {"Commonest term": CommonestTerm(), "Vote": MajorityVote(), "Stacked": stacked}
+        held_out = {
+            name: model.cross_validate(network, terms, folds=FOLDS, seed=SEED)
+            for name, model in models.items()
+        }
         results["Function scores"] = pd.DataFrame(
-            [(name, *grade(model)) for name, model in models.items()],
+            [(name, found.accuracy, *found.bits) for name, found in held_out.items()],
             columns=["Model", "Accuracy", "Right bits", "From", "To"],
         )
         table(
@@ -412,7 +418,29 @@ if "Dimer scores" in results:
     )
 
 # %% [markdown]
-# The model is worth using if its curve lies above the formula's over the range of $k$ that you can afford. Both may start low, because a dimer that the catalog lacks counts as a mistake. With a few dozen dimers or fewer, one edge moves these numbers by several points. With very few complexes the folds cannot be made at all, and the list below is then untested. We now fit on all the labeled edges, and keep the best of the rest.
+# The model is worth using if its curve lies above the formula's over the range of $k$ that you can afford. Both may start low, because a dimer that the catalog lacks counts as a mistake. With a few dozen dimers or fewer, one edge moves these numbers by several points. With very few complexes the folds cannot be made at all, and the list below is then untested.
+#
+# :::{dropdown} If you already know that a pair shares a complex
+# Then the only question is whether the complex has more members, and `predict` answers it. The folded cell below tests that on the labeled edges alone, beside their weights. Its scores are higher, because the question is easier, and they do not apply to the candidates.
+# :::
+
+# %% tags=["hide-cell"]
+if "Dimer scores" in results:
+    with section("Testing within complexes"):
+        disjoint = ProteinDisjointKFold(FOLDS, seed=SEED).split(examples, y)
+        within = held_out_scores(dimer_model, examples, y, disjoint)
+        orders = {"dimer model": within, "edge weight": examples.merge(edges)["weight"]}
+        measures = {
+            f"Average precision, {n}": average_precision_score(y, s) for n, s in orders.items()
+        }
+        measures["Average precision, random order"] = y.mean()
+        for name, value in precision_recall_f(y, within > 0).items():
+            measures[f"{name.capitalize()} of the model's calls"] = value
+        results["Within complexes"] = pd.DataFrame(measures.items(), columns=["Measure", "Value"])
+        table(results["Within complexes"], formats="{:.2f}", index=False)
+
+# %% [markdown]
+# We now fit on all the labeled edges, and keep the best of the rest.
 
 # %%
 if complexes:
@@ -455,7 +483,7 @@ if complexes:
 # %% [markdown]
 # ## Which interactions are missing?
 #
-# As in {ref}`Chapter 14 <chapter-14>`, we deal *every* pair into folds, so that each is scored once by a model that never saw it. Two baselines need only the network: the degrees, and the count of paths of length three. With sequences we add a model that reads only them, and the combined model, which uses both. To keep the run short, a network of more than `MAX_POPULATION` proteins is cut down to a random set of that many, and the candidates come from that set alone. Raise the limit to search the whole network, bearing in mind that the number of pairs grows with its square.
+# As in {ref}`Chapter 14 <chapter-14>`, we deal *every* pair into folds, so that each is scored once by a model that never saw it. Two baselines need only the network: the degrees, and the count of paths of length three. With sequences we add two models that read only them, M1 of {ref}`Chapter 11 <chapter-11>` and our own, and the combined model, which uses both. To keep the run short, a network of more than `MAX_POPULATION` proteins is cut down to a random set of that many, and the candidates come from that set alone. Raise the limit to search the whole network, bearing in mind that the number of pairs grows with its square.
 
 # %%
 positives, usable = network.edges[["a", "b"]], {}
@@ -471,6 +499,7 @@ with section("Screening all pairs"):
         population = draw_protein_set(population, MAX_POPULATION, seed=SEED)
     if sequences:
         used = {name: usable[name] for name in population.stack().unique()}
+        models["M1"] = SignatureProduct(used)
         models["Sequences"] = SequencePredictor(used, seed=SEED)
         models["Combined"] = CombinedPredictor(used, seed=SEED)
     screens, rows = {}, []
@@ -612,9 +641,9 @@ table(
 # We know the truth of the example, so we can check that each analysis finds what was planted.
 claim(not (generated and problems), "every analysis runs on the generated files.")
 if generated and not problems:
-    bits = results["Function scores"].set_index("Model")
+    ours, guess = held_out["Stacked"], held_out["Commonest term"]
     claim(
-        bits["From"]["Stacked"] > bits["To"]["Commonest term"],
+        [ours.estimate.low > guess.estimate.high, ours.bits.low > guess.bits.high],
         "edges tend to join proteins of one function.",
     )
     dimers = [members for members in planted_complexes.values() if len(members) == 2]

@@ -184,10 +184,8 @@ class FunctionModel(BaseEstimator, ABC):
         for part, _ in self._aspects():
             rows = np.flatnonzero(~part.known_) if asked is None else asked
             for block in progress(blocks(rows) or [rows], "Predicting"):
-                scores = probabilities = np.empty((0, len(part.terms_)))
-                if len(block):
-                    scores = part._scores(block)
-                    probabilities = part._probabilities(scores, block)
+                scores = part._scores(block)
+                probabilities = part._probabilities(scores, block)
                 tables.append(ranked(part, block, scores, probabilities, top=top, by=by))
         return pd.concat(tables, ignore_index=True)
 

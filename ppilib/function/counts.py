@@ -50,7 +50,7 @@ def shell_counts(network: Network, x: np.ndarray, rows: np.ndarray, order: int) 
     """Return C (rows,) and N (rows, terms) for each distance from 1 to `order`."""
     require_count("order", order)
     if order == 1:
-        return [count(network.binary[rows], x)]
+        return [count(network.binary[rows].astype(np.int32), x)]
     A, identity = network.binary.astype(bool), sparse.eye_array(len(network), dtype=bool).tocsr()
     known, sparse_x = x.any(axis=1).astype(np.int32), sparse.csr_array(x, dtype=np.int32)
     C, N = np.empty((order, len(rows)), np.int32), np.empty((order, *x[rows].shape), np.int32)
@@ -65,5 +65,5 @@ def shell_counts(network: Network, x: np.ndarray, rows: np.ndarray, order: int) 
 
 def frequency(hits: Any, trials: Any, fallback: Any) -> Any:
     """Return hits / trials. Where that is 0 or 1, one imaginary trial adds `fallback` of a hit."""
-    imaginary = np.where((hits == 0) | (hits == trials), 1, 0)
+    imaginary = (hits == 0) | (hits == trials)
     return (hits + imaginary * fallback) / (trials + imaginary)

@@ -131,9 +131,12 @@ def _distances(weights: sparse.csr_array) -> _Distances:
         values, modes = eigsh(S, _MODES + 1, which="LA", v0=start, tol=1e-3)
         points = modes[:, :-1] / root[:, None] / np.maximum(1 - values[:-1], 1e-9)
         return lambda rows, others: euclidean_distances(points[rows], points[others])
-    # The symmetric form of I - P + 1 π^T, whose inverse holds the diffusion states as rows.
-    matrix = np.outer(root, root) - S
+    # The symmetric form of I - Q + Π, whose inverse holds the diffusion states as rows.
+    matrix, edges = np.outer(root, root), S.tocoo()
+    matrix[edges.coords] -= edges.data
     matrix[np.diag_indices(len(root))] += 1 + 1e-12
-    states = linalg.inv(matrix, overwrite_a=True, assume_a="pos") * root / root[:, None]
+    states = linalg.inv(matrix.T, overwrite_a=True, assume_a="pos").T  # LAPACK's order: no copy
+    states *= root
+    states /= root[:, None]
     table = l1_distances(states.astype(np.float32, order="C"))
     return lambda rows, others: table[rows].take(others, axis=1)

@@ -140,7 +140,7 @@ class Ising:
         if not result.converged:
             warnings.warn(complaint, ConvergenceWarning, stacklevel=3)
         x, A = self._x, self.network.binary
-        clamped_energy = self.eta @ [x.sum(), (A @ x).sum(), x @ A @ x / 2]
+        clamped_energy = self.eta @ [x.sum(), A.sum(axis=1) @ x, x @ A @ x / 2]  # eq-ising
         marginals = pd.Series(x, self.network.proteins, copy=True)
         marginals[self._free] = expit(result.log_odds)
         free_energy = float(result.free_energy + clamped_energy)

@@ -8,7 +8,8 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.linalg import lapack
+from scipy.special import expit, log_expit
 from sklearn.exceptions import ConvergenceWarning
 
 from ppilib.checks import require_count, require_positive
@@ -105,38 +106,41 @@ def pool(shells: list[Shell], x: np.ndarray) -> tuple[list[Shell], np.ndarray, n
     Return the cells' counts, their sizes n and their numbers s of active proteins.
 
     >>> pool([(np.array([2, 1, 2, 2]), np.array([1, 0, 1, 2]))], np.array([1, 0, 0, 1]))
-    ([(array([1, 2, 2]), array([0, 1, 2]))], array([1, 2, 1]), array([0., 1., 1.]))
+    ([(array([1, 2, 2]), array([0, 1, 2]))], array([1., 2., 1.]), array([0., 1., 1.]))
     """
     if len(shells) > 1:  # Few proteins share all their counts, so each is a cell of its own.
         return shells, np.ones(len(x)), x.astype(float)
-    C, N = shells[0]
-    width = int(N.max()) + 1
-    cell = (C * width + N).astype(int)
+    C, N = shells[0][0].astype(int), shells[0][1].astype(int)
+    width = N.max() + 1
+    cell = C * width + N  # one number for each pair, which divmod takes apart again
     n, s = np.bincount(cell), np.bincount(cell, x)
     occupied = np.flatnonzero(n > 0)
-    return [np.divmod(occupied, width)], n[occupied], s[occupied]
+    return [np.divmod(occupied, width)], n[occupied].astype(float), s[occupied]
 
 
 def newton(phi: np.ndarray, n: np.ndarray, s: np.ndarray, penalty: float) -> tuple[np.ndarray, int]:
     """Minimize :eq:`eq-penalized-loss` for one term, and return α and the number of steps."""
     identity, x_bar = np.eye(phi.shape[1]), frequency(s.sum(), n.sum(), 0.5)
     start = np.log((1 - x_bar) / x_bar) * identity[0]  # the fit that ignores the network
+    H_of_penalty = penalty * identity
+    nudge = 1 + 1e-13 * identity  # keeps H invertible if features coincide, and moves no optimum
 
-    def loss(alpha: np.ndarray) -> float:
-        u, distance = phi @ alpha, alpha - start
-        return s @ u + n @ np.logaddexp(0, -u) + penalty / 2 * (distance @ distance)
+    def loss_gradient_hessian(alpha: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        u, distance = phi.dot(alpha), alpha - start
+        mean = expit(-u)
+        L = s.dot(u) - n.dot(log_expit(u)) + penalty / 2 * distance.dot(distance)  # ln Z = -ln σ(u)
+        expected = n * mean
+        gradient = (s - expected).dot(phi) + penalty * distance  # eq-pooled-gradient
+        return L, gradient, (phi.T * (expected * (1 - mean))).dot(phi) + H_of_penalty
 
-    alpha, before = start, loss(start)
+    alpha = start
+    L, gradient, H = loss_gradient_hessian(alpha)
     for steps in range(1, _MAX_STEPS):
-        mean = expit(-(phi @ alpha))
-        gradient = phi.T @ (s - n * mean) + penalty * (alpha - start)  # eq-pooled-gradient
-        H = phi.T * (n * mean * (1 - mean)) @ phi + penalty * identity
-        # A slightly larger diagonal survives rounding when features coincide. It moves no optimum.
-        step = np.linalg.solve(H + 1e-13 * H * identity, gradient)
-        if gradient @ step < _TOLERANCE:
+        _, _, step, _ = lapack.dgesv(H * nudge, gradient)  # np.linalg.solve, without its checks
+        if gradient.dot(step) < _TOLERANCE:
             return alpha - step, steps
-        allowed = before + 1e-7 * (1 + before)  # rounding alone may raise the loss a little
-        while (after := loss(alpha - step)) > allowed:
+        allowed = L + 1e-7 * (1 + L)  # rounding alone may raise the loss a little
+        while (found := loss_gradient_hessian(alpha - step))[0] > allowed:
             step /= 2
-        alpha, before = alpha - step, after
+        alpha, (L, gradient, H) = alpha - step, found
     return alpha, _MAX_STEPS

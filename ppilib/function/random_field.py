@@ -23,7 +23,7 @@ from ppilib.loops import progress
 _METHODS = ("mean_field", "belief_propagation", "gibbs")
 _TOLERANCE = 1e-3
 _BETAS = (1.0, 0.5, 0.25, 0.125)
-_FLOOD = 1.25
+_FLOOD = 1.25  # times the usual number of active proteins
 _STEP = 1 / 3  # of the way to each refit: whole steps swing between a flood and a drought
 
 
@@ -143,7 +143,7 @@ class MarkovRandomField(LogOddsModel):
                 result = gibbs(*field, starts=(x_bar, x_bar), sweeps=self.sweeps, rng=rng)
             if not floods(result):
                 return beta, result
-        return 0, Result(at_zero, np.nan, 0, True)
+        return 0, Result(at_zero, np.nan, 0, True)  # Without a coupling there is nothing to infer.
 
     def _score(self, rows: np.ndarray) -> np.ndarray:
         return self.log_odds_[rows]

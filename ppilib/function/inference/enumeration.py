@@ -24,6 +24,7 @@ def exact(A: sparse.csr_array, h: np.ndarray, coupling: float) -> Result:
             f"2^{MAX_EXACT + 2} states over all components: use mean_field, belief_propagation "
             "or gibbs"
         )
+    # A protein without free neighbors has the log-odds -h, and Z = 1 + exp(-h).
     log_odds, alone = -h, sizes[component] == 1
     free_energy = -np.logaddexp(0, -h[alone]).sum()
     for label in np.flatnonzero(sizes > 1):
@@ -44,9 +45,13 @@ def _enumerate(A: np.ndarray, h: np.ndarray, coupling: float) -> tuple[np.ndarra
     U = coupling * x @ A[one][:, other] @ y.T  # the edges between the halves
     U += _energies(x, A[one][:, one], h[one], coupling)[:, None]
     U += _energies(y, A[other][:, other], h[other], coupling)
-    weights = np.exp(U.min() - U)  # exp(-U), scaled so that it cannot overflow
-    marginals = np.r_[weights.sum(axis=1) @ x, weights.sum(axis=0) @ y] / weights.sum()
-    return logit(marginals.clip(0, 1)), U.min() - np.log(weights.sum())
+    lowest = U.min()
+    # exp(-U), scaled so that it cannot overflow, and written over U to spare a second table.
+    weights = np.exp(np.subtract(lowest, U, out=U), out=U)
+    of_x, of_y = weights.sum(axis=1), weights.sum(axis=0)
+    Z = of_x.sum()
+    marginals = np.r_[of_x @ x, of_y @ y] / Z
+    return logit(marginals.clip(0, 1)), lowest - np.log(Z)
 
 
 def _labelings(n: int) -> np.ndarray:

@@ -37,7 +37,7 @@ def test_scores_come_in_the_order_asked_for(model):
     asked = ["P007", "P003", "P007"]
     pd.testing.assert_frame_equal(model.decision_function(asked), scores.loc[asked])
     assert model.decision_function("P003").shape == (1, 4)
-    assert model.decision_function([]).shape == (0, 4)
+    assert model.decision_function([]).shape == (0, 4) and model.predict([]).empty
     if hasattr(model, "predict_proba"):
         assert model.predict_proba().stack().between(0, 1).all()
 

@@ -5,16 +5,19 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from problems import ANNOTATIONS, NETWORK
 from sklearn.calibration import calibration_curve
 
 from ppilib.errors import InputError
 from ppilib.function import (
+    MajorityVote,
     calibration,
     calibration_error,
     fmax,
     fmax_interval,
     information,
     right_bits,
+    top_hits,
 )
 
 
@@ -95,3 +98,25 @@ def test_right_bits_follow_their_definition(seed):
 def test_information_needs_frequencies():
     with pytest.raises(InputError, match="from 0 to 1"):
         information([0.5, 12])
+
+
+def test_top_hits_match_tables_by_name():
+    scores = MajorityVote().fit(NETWORK, ANNOTATIONS).decision_function()
+    mirrored = ANNOTATIONS.iloc[::-1, ::-1]
+    assert top_hits(scores, mirrored).tolist() == top_hits(scores, ANNOTATIONS).tolist()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: top_hits([[np.nan, 1]], [[0, 1]]), "no NaN"),
+        (lambda: top_hits([2, 1], [0, 1]), "table of proteins by terms"),
+        (lambda: top_hits([["high", "low"]], [[0, 1]]), "must be numbers"),
+        (lambda: top_hits([[0, 1]], [[-2.5, 0.3]]), "True or False"),
+        (lambda: top_hits([[0, 1]], [[pd.NA, True]]), "True or False"),
+        (lambda: top_hits([[2, 1]], [[0, 1]], prior=[1, 2, 3]), "each of the 2 terms"),
+    ],
+)
+def test_top_hits_refuses_bad_input(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()

@@ -4,12 +4,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from problems import small_problems
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from ppilib.datasets import make_function_network
 from ppilib.function import (
     NeighborSVM,
     neighbor_counts,
+    svm,
 )
 from ppilib.network import Network
 
@@ -38,8 +40,8 @@ def test_the_svm_gradient_vanishes(problem):
     X = np.c_[np.ones(len(network)), *neighbor_counts(network, annotations)][known]
     y = 2 * annotations[known] - 1
     pull = 2 * X.T @ (y * (1 - y * model.decision_function()[known]).clip(lower=0))
-    seen = annotations.any() & ~annotations[known].all()
-    np.testing.assert_allclose(model.coef_[seen], pull.T[seen], atol=1e-3)
+    seen = annotations.any()
+    np.testing.assert_allclose(model.coef_[seen], pull.T[seen], atol=1e-6)
 
 
 def test_separate_cliques_are_told_apart():
@@ -48,8 +50,7 @@ def test_separate_cliques_are_told_apart():
     assert NeighborSVM().cross_validate(network, truth).accuracy == 1
 
 
-def test_a_huge_cost_still_separates():
-    pairs = Network.from_edges([("A", "B"), ("C", "D")])
-    annotations = pd.DataFrame(np.eye(2).repeat(2, axis=0), index=list("ABCD"))
-    scores = NeighborSVM(cost=1e30).fit(pairs, annotations).decision_function()
-    np.testing.assert_array_equal(scores > 0, annotations)
+def test_running_out_of_steps_warns(monkeypatch):
+    monkeypatch.setattr(svm, "_MAX_STEPS", 2)
+    with pytest.warns(ConvergenceWarning):
+        NeighborSVM().fit(NETWORK, ANNOTATIONS)

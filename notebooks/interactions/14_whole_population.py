@@ -29,6 +29,7 @@ from itertools import combinations
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold, cross_val_score
 
@@ -61,9 +62,7 @@ from ppilib.pairs import with_labels
 from ppilib.plots import (
     BLUE,
     GRAY,
-    GREEN,
     ORANGE,
-    PINK,
     RED,
     agree,
     claim,
@@ -85,10 +84,8 @@ SEED = 0
 #
 # We compare the degree baseline with the four methods: the signature product (M1), auto-covariance (M2), the conjoint triad (M3) and PIPE2 (M4). We take the yeast interactions of DIP core {cite:p}`salwinski2004` and the human ones of HPRD {cite:p}`prasad2009`. As in the paper, we filter out very short proteins and keep one of each group of similar ones, but this time we draw no subset of those that remain. The known interactions are the positives, and all other pairs are the negatives. Each kind is dealt into ten folds. For each fold a model learns from the other folds' positives and as many random negatives, and then scores every pair in the fold. At the end, every pair has one score, from a model that never saw its label.
 
+
 # %%
-TOL = 0.1  # as in Chapter 13, the SVMs may stop this far from the optimum
-
-
 def among(pairs, proteins):
     return pairs[pairs.isin(set(proteins)).all(axis=1)]
 
@@ -96,9 +93,9 @@ def among(pairs, proteins):
 def earlier_methods(sequences):
     return {
         "Degree baseline": DegreeBaseline(),
-        "M1": SignatureProduct(sequences, tol=TOL),
-        "M2": AutoCovariance(sequences, tol=TOL),
-        "M3": ConjointTriad(sequences, tol=TOL),
+        "M1": SignatureProduct(sequences),
+        "M2": AutoCovariance(sequences),
+        "M3": ConjointTriad(sequences),
         "M4": PIPE2(sequences),
     }
 
@@ -111,10 +108,13 @@ populations = {
 }
 whole, n_pairs = {}, {}
 for species, (positives, sequences) in populations.items():
+    n, tested = len(np.unique(positives)), []
+    n_pairs[species] = n * (n - 1) // 2
     for name, model in earlier_methods(sequences).items():
         result = whole[species, name] = cross_validate_population(model, positives, seed=SEED)
-    n_pairs[species] = result.pooled.n_negatives + len(positives)
+        tested.append(result.folds.positives.sum() + result.folds.negatives.sum())
     print(f"{species}: {len(positives):,} positives among {n_pairs[species]:,} pairs")
+    agree("Pairs that each method scored, and all pairs", tested, n_pairs[species])
 
 # %% [markdown]
 # Nobody tests millions of pairs. A laboratory takes the first $N$ on the list, so the number that matters to it is the *precision at $N$*. If $y_{(1)}, y_{(2)}, \ldots$ are the labels, 1 or 0, in order of falling score, then
@@ -159,22 +159,13 @@ verdict(
 )
 
 # %% tags=["hide-input"]
-LINES = {
-    "Degree baseline": (GRAY, ":"),
-    "M1": (BLUE, "-"),
-    "M2": (GREEN, "--"),
-    "M3": (PINK, "-."),
-    "M4": (RED, (0, (5, 1, 1, 1, 1, 1))),
-}
 lengths = np.geomspace(30, 100_000, 60).astype(int)
+curves = pd.DataFrame({key: map(result.precision_at, lengths) for key, result in whole.items()})
 fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.4), sharey=True)
 for ax, species in zip(axes, n_pairs, strict=True):
-    for name, (color, style) in LINES.items():
-        curve = [whole[species, name].precision_at(length) for length in lengths]
-        ax.semilogx(lengths, curve, color=color, linestyle=style, label=name)
-    ax.set(title=species, xlabel="Pairs from the top, $N$")
+    sns.lineplot(curves[species].set_axis(lengths), errorbar=None, legend=ax is axes[1], ax=ax)
+    ax.set(title=species, xscale="log", xlabel="Pairs from the top, $N$")
 axes[0].set(ylabel="Precision $p_N$", ylim=(0, None))
-fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=5)
 show(
     fig,
     "fig-precision-at-k",
@@ -185,9 +176,14 @@ show(
 yeast, human = scores.loc["Yeast"], scores.loc["Human"]
 claim(abs(yeast.AUC["M4"] - yeast.AUC["M1"]) < 0.02, "M1 and M4 have nearly one AUC on yeast.")
 claim(yeast["Top 100"]["M4"] > 5 * yeast["Top 100"]["M1"], "M4's top 100 are many times better.")
+claim(human.AUC["M1"] > human.AUC["M4"], "on the human data M1 has the higher AUC.")
 claim(
-    human.AUC["M1"] > human.AUC["M4"] and human["Top 1,000"]["M4"] > human["Top 1,000"]["M1"],
-    "on the human data M1 has the higher AUC, and M4 finds more interactions.",
+    1 < human["Top 1,000"]["M4"] / human["Top 1,000"]["M1"] < 2,
+    "there M4 finds more interactions in its first thousand, but not twice as many.",
+)
+claim(
+    [abs(p["Top 1,000"]["M1"] - p["Top 1,000"]["Degree baseline"]) < 0.02 for p in (yeast, human)],
+    "M1's first thousand are hardly better than the degree baseline's.",
 )
 claim(
     [abs(part.AUC["M1"] - part.AUC["Degree baseline"]) < 0.03 for part in (yeast, human)],
@@ -198,7 +194,7 @@ commonest = int(pd.concat([top.a, top.b]).value_counts().max())
 claim(commonest > 50, "most of the baseline's best human pairs hold one hub.")
 
 # %% [markdown]
-# Read {numref}`tab-whole-population` from left to right. By AUC, M1 and M4 are nearly equal on yeast, yet M4's hundred best pairs hold many times more interactions. On the human data M1 has the higher AUC, and M4 finds more interactions in its first thousand, while in the first hundred the degree baseline beats both ({numref}`fig-precision-at-k`).
+# Read {numref}`tab-whole-population` from left to right. By AUC, M1 and M4 are nearly equal on yeast, yet M4's hundred best pairs hold many times more interactions. On the human data M1 has the higher AUC, and M4 finds more interactions in its first thousand, though not twice as many. In the first hundred the degree baseline beats both ({numref}`fig-precision-at-k`).
 #
 # There is no contradiction. The AUC is the share of negatives that an average positive beats, and it barely notices whether a positive stands tenth or ten-thousandth among millions. M1 sorts the whole list roughly, and hardly better than the degree baseline, which reads no sequence at all. M4 has strong evidence about a few yeast pairs, and the top of the list is where strong evidence shows.
 #
@@ -266,6 +262,10 @@ d = G.sum()
 T = G / np.sqrt(np.outer(d, d))
 counter = PathCount().fit(toy, np.ones(len(toy)))
 agree("Paths from E to H", (G @ T @ G).loc["E", "H"], counter.decision_function([("E", "H")]))
+claim(
+    [(G @ G).loc["A", "D"], (G @ G).loc["E", "H"], (G @ G @ G).loc["E", "H"]] == [2, 0, 1],
+    "A and D have two common neighbors, and E and H only one walk of three steps.",
+)
 
 # %% [markdown]
 # ### An edge is its own evidence
@@ -289,6 +289,7 @@ for a, b in toy:
     without.loc[a, b] = without.loc[b, a] = 0
     own_walks.append((G @ G @ G - without @ without @ without).loc[a, b])
 agree("Walks along the edge itself", own_walks, [d[a] + d[b] - 1 for a, b in toy])
+claim((G @ G @ G).loc["F", "G"] == 3, "three walks of three steps lead from F to G.")
 
 # %% [markdown]
 # So every training positive would carry extra walks that no test positive has, since a test pair's edge is missing from the training network. A classifier would learn to look for them. The remedy is to make training resemble testing. We deal the training positives into ten *inner folds*, and compute each one's features from the network of the other nine. Negatives get their features from the same thinned networks. If hardly a protein is left without a partner there, we remove all the edges of a few, so that the model also meets the case of a newcomer.
@@ -335,9 +336,11 @@ agree("Walks along the edge itself", own_walks, [d[a] + d[b] - 1 for a, b in toy
 #
 # The tenth path adds less than the first, so each feature is divided by its mean size and passed through $\operatorname{arsinh}$, which is linear near 0 and logarithmic beyond. And one path means more between two loners than between two hubs, so a logistic regression weighs the nine features together with all their products. It learns from 30 negatives for each positive, and draws random ones itself if it is given fewer.
 #
-# We chose all this on subsets of the human data. The test takes 1,800 proteins of the unfiltered yeast data at random, drops those left with no partner, and cross-validates on all their pairs, for three such draws.
+# We chose all this on subsets of the human data. The test takes 1,800 proteins of the unfiltered yeast data at random, drops those left with no partner, and cross-validates on all their pairs, for three such draws. To see what the sequences add, we also run the model on the *network alone*, with the first four ingredients.
 
 # %%
+NETWORK = ["paths", "degrees", "triangles", "walks"]
+
 protein_sets, rows = [], []
 for seed in range(SEED, SEED + 3):
     drawn = np.random.default_rng(seed).choice(np.unique(dip.pairs), 1800, replace=False)
@@ -349,6 +352,7 @@ for seed in range(SEED, SEED + 3):
         "M1": SignatureProduct(dip.sequences),
         "M4 (PIPE2)": PIPE2(dip.sequences),
         "PathCount": PathCount(),
+        "Network alone": CombinedPredictor(sequences, ingredients=NETWORK),
         "CombinedPredictor": CombinedPredictor(sequences),
     }
     for name, model in models.items():
@@ -373,7 +377,18 @@ claim(
     precision["M4 (PIPE2)"] < yeast["Average precision"]["M4"] < precision["PathCount"] / 3,
     "PIPE2 does better on the filtered set, but stays far below the path count.",
 )
-claim(combined.AUC["PathCount"] < 0.8 < 0.9 < combined.AUC["CombinedPredictor"], "the AUCs differ.")
+full, alone = combined.loc["CombinedPredictor"], combined.loc["Network alone"]
+claim(combined.AUC["PathCount"] < 0.8 and full.AUC >= 0.92, "the gain in AUC is large.")
+claim(
+    full["Average precision"] >= max(0.25, 20 * precision["M1"]),
+    "the average precision is over a quarter, and over twenty times M1's.",
+)
+claim(
+    alone["Average precision"] > 0.9 * full["Average precision"]
+    and abs(full["Top 1,000"] - alone["Top 1,000"]) < 0.02,
+    "the network alone gives nearly the same top of the list.",
+)
+claim(full.AUC > alone.AUC + 0.01, "the sequences raise the AUC.")
 claim(
     1.15 < precision["CombinedPredictor"] / precision["PathCount"] < 1.7,
     "learning improves on the path count, but by less than the count gains over PIPE2.",
@@ -384,7 +399,9 @@ headline(
 )
 
 # %% [markdown]
-# At the top of the list, the large step in {numref}`tab-combined` is the one that needs no learning: the path count is far ahead of M1 and PIPE2. (PIPE2 did better on the filtered set, but not nearly enough to change that.) Our model does no better in the first hundred places. Its gain comes further down. It is large in AUC, where the count is no better than M1 or PIPE2, since it cannot rank the pairs that have no path. Which ingredients does it owe that to? We hide a tenth of each set's pairs and add them one at a time. Here and below, the 95% intervals come from {ref}`resampling proteins <audit-intervals>`, since pairs that share a protein succeed or fail together.
+# At the top of the list, the large step in {numref}`tab-combined` is the one that needs no learning: the path count is far ahead of M1 and PIPE2. (PIPE2 did better on the filtered set, but not nearly enough to change that.) Our model's average precision is over a quarter, and over twenty times M1's. Yet it does no better than the count in the first hundred places, and its gain comes further down. It is large in AUC, where the count is no better than M1 or PIPE2, since it cannot rank the pairs that have no path. The network alone gives nearly the same top of the list, and the sequences raise the AUC.
+#
+# Which ingredients matter? We hide a tenth of each set's pairs and add them one at a time. Here and below, the 95% intervals come from {ref}`resampling proteins <audit-intervals>`, since pairs that share a protein succeed or fail together.
 
 # %%
 INGREDIENTS = ["paths", "degrees", "triangles", "walks", "relatives", "likeness"]
@@ -457,8 +474,10 @@ claim(abs(auc_all - auc_linked) < 0.02, "the result does not rest on proteins wi
 # %%
 toy_train, toy_test = toy[:6], [("A", "D"), ("E", "F"), ("E", "H"), ("G", "H")]
 seen = {protein for pair in toy_train for protein in pair}
-print("By hand:", *[f"C{1 + (a not in seen) + (b not in seen)}" for a, b in toy_test])
+by_hand = [f"C{1 + (a not in seen) + (b not in seen)}" for a, b in toy_test]
+print("By hand:", *by_hand)
 print("Library:", *pair_classes(toy_train, toy_test))
+assert by_hand == pair_classes(toy_train, toy_test).tolist() == ["C1", "C2", "C2", "C3"]
 
 # %% [markdown]
 # Which classes does ordinary cross-validation test? We take the unfiltered yeast data, add as many random negatives, and split the rows at random.
@@ -529,6 +548,7 @@ table(
 )
 by_class = fold_aucs.map(np.mean)
 claim((by_class.C1 > by_class.C2) & (by_class.C2 > by_class.C3), "every method falls twice.")
+agree("The baseline's AUC in C3", fold_aucs.C3["Degree baseline"], 0.5)
 claim(by_class.C3[1:] > 0.5, "the SVMs keep something in C3.")
 claim((by_class.C3 - by_class["C3, by family"]).abs() < 0.06, "families change little here.")
 
@@ -597,10 +617,12 @@ claim(
     (authors.loc["Degree baseline"] == 0.5).all() and authors.C1["Hubs"] > 0.75,
     "the degree baseline is at chance, and the hubs are far above it in C1.",
 )
+claim(authors.C3[["M1", "M2", "M3"]] < 0.6, "in C3 no SVM is far above chance.")
 claim(authors.C3["M2"] < 0.45, "M2 is well below one half in C3.")
+claim(c3_hub > len(c3_positives) / 5, "a single protein occurs in many of the C3 positives.")
 
 # %% [markdown]
-# For every model that reads sequences, the classes keep their order in {numref}`tab-published-split`, and the model that does best in C1 falls furthest. In C3 another model leads. One number for "the" performance of a pair predictor means nothing until we know the class.
+# For every model that reads sequences, the classes keep their order in {numref}`tab-published-split`, and the model that does best in C1 falls furthest. In C3 no SVM is far above chance, and another model leads. One number for "the" performance of a pair predictor means nothing until we know the class.
 #
 # :::{dropdown} Two oddities in this table
 # The degree baseline scores exactly one half, since balanced training leaves no protein with a surplus. Yet the hubs do well in C1, so the *test* negatives are not balanced, just as the authors advised in 2011.
@@ -669,6 +691,10 @@ oracle, on_random, on_balanced = rewards.to_numpy()
 claim(oracle[0] > on_random[0] + 0.1, "the oracle wins against random negatives.")
 claim(abs(oracle[1] - 0.5) < 0.03, "the oracle is at chance against balanced negatives.")
 claim(np.abs(on_random - on_balanced) < 0.05, "the two versions of M1 differ little.")
+claim(
+    on_random[0] > on_balanced[0] and on_balanced[1] > on_random[1],
+    "each version leads in the test that resembles its training.",
+)
 
 # %% [markdown]
 # The oracle knows nothing about who binds whom. It wins the first column of {numref}`tab-test-negatives` easily and is at chance in the second. So both sides are right, about different questions.
@@ -679,7 +705,7 @@ claim(np.abs(on_random - on_balanced) < 0.05, "the two versions of M1 differ lit
 # The error is to measure one and report it as the other. An AUC on matched negatives does not estimate the population's, and {eq}`eq-precision-correction` cannot convert its precision.
 #
 # :::{dropdown} What about the training negatives, and the leak of Chapter 12?
-# {prf:ref}`thm-best-score` is about tests. Training on the logistic loss aims at the same log ratio, for the training pairs. An SVM's hinge loss aims only at its sign, so {eq}`eq-best-scores` does not say how M1 will rank pairs. Here its two versions differ little.
+# {prf:ref}`thm-best-score` is about tests. Training on the logistic loss aims at the same log ratio, for the training pairs. An SVM's hinge loss aims only at its sign, so {eq}`eq-best-scores` does not say how M1 will rank pairs. Here its two versions differ little, though each leads in the test that resembles its training.
 #
 # Balancing before splitting can drive the AUC below one half. That needs proteins shared between training and test, and Bernett and colleagues have none.
 # :::
@@ -909,9 +935,12 @@ claim(
 test = fetch_bernett_scores("tuna")
 scores = ingredients(predictor, test) | {"TUnA": test.score}
 scores = {name: scores[name] for name in ("Cosine of descriptions", "SequencePredictor", "TUnA")}
-final = pair_intervals(test, test.label, scores, seed=SEED)
 
 # %% tags=["hide-input"]
+both = pd.concat([train, validation])  # for the aside below
+more_data = SequencePredictor(sequences).fit(both, both.label).decision_function(test)
+final = pair_intervals(test, test.label, scores | {"More data": more_data}, seed=SEED)
+
 record = {"D-SCRIPT": "0.499", "SPRINT": "0.515", "Topsy-Turvy": "0.587"}
 record |= {name: f"{final.estimate(name):.3f}" for name in scores}
 table(
@@ -922,9 +951,13 @@ table(
 cosine, ours, tuna = (final.estimate(name).value for name in scores)
 gap = final.difference("SequencePredictor", "TUnA")
 claim(-0.04 < gap.low < gap.high < 0, "TUnA is ahead by a small but clear margin.")
-claim(pair_classes(train, test) == "C3", "every test pair is C3.")
+claim(pair_classes(both, test) == "C3", "every test pair is C3.")
+lowest, enlarged = final.estimate("SequencePredictor").low, final.estimate("More data")
+claim(ours >= 0.67 and lowest > 0.587 + 0.05, "our model is far above that study's best.")
+claim(enlarged.value > ours, "the validation block's pairs raise the AUC.")
+claim(enlarged.low < tuna < enlarged.high, "with them, the interval holds TUnA's AUC.")
 claim(final.estimate("Cosine of descriptions").low > 0.587, "even the cosine beats that study.")
-claim(ours > on_human["SequencePredictor"] + 0.03, "the test block is the easier one.")
+claim(on_human["SequencePredictor"] < min(ours - 0.03, lowest), "the test block is the easier one.")
 headline(
     "Can sequence alone predict partners among unseen proteins?",
     f"Modestly: on Bernett's benchmark `SequencePredictor` has an AUC of {ours:.3f}, the untrained cosine of our descriptors {cosine:.3f}, and the published TUnA {tuna:.3f}.",
@@ -932,6 +965,10 @@ headline(
 
 # %% [markdown]
 # Even the cosine has a higher AUC than the best method of the original study ({numref}`tab-unseen-benchmark`). Our AUC minus TUnA's is {eval}`f"{gap:+.3f}".replace("-", "−")`. So on equal terms TUnA is ahead, by a small but clear margin.
+#
+# :::{dropdown} What if the model also learns from the validation block?
+# With the same settings and both blocks, it has {eval}`f"{len(both) / len(train) - 1:.0%}"` more pairs to learn from, and every test pair is still C3. (Its ridge regression takes the 6,000 proteins with the most partners, of {eval}`f"{len(np.unique(both[['a', 'b']])):,}"`.) The test AUC is then {eval}`f"{enlarged:.3f}"`, an interval that holds TUnA's. But TUnA did not have those pairs, so this is no fair comparison, and the fit on the training block remains our result.
+# :::
 #
 # We should not make more of this than it bears. The same model scored much lower on the validation block, although it was developed there, so the result depends a good deal on which proteins are held out. An earlier model of ours, on similar measurements, had also been scored on this test block. And a model that sees only coarse summaries cannot know which surfaces touch. Its success suggests that much of what this benchmark measures is whether two proteins are of a kind to be found together. That is a useful baseline for any model that claims to know more, and far from a substitute for an experiment. {ref}`Chapter 19 <chapter-19>` asks what a language model adds.
 #

@@ -18,7 +18,7 @@
 #
 # **You will be able to** compute three descriptors of a sequence by hand; lift a kernel on proteins to a kernel on unordered pairs; score all pairs at once; show that one published similarity is not a kernel; read a PIPE landscape; and remove near-copies from a set of sequences.
 #
-# **The modules to open** are in `ppilib/interactions`: `sequences/descriptors.py`, `sequences/protein_kernels.py` and `models/svm.py` for M1 to M3, `models/pipe.py` and `sequences/windows.py` for M4, and `sequences/similarity.py` for the near-copies.
+# **The modules to open** are in `ppilib/interactions`: `sequences/descriptors.py`, `sequences/protein_kernels.py`, `models/svm.py` and `models/pair_svm.py` for M1 to M3, `models/pipe.py` and `sequences/windows.py` for M4, and `sequences/similarity.py` for the near-copies. They work with numbers in place of names. A `Proteome` holds all the sequences end to end, with each letter as its place in the alphabet, and `ends` has a row for each pair, with the numbers of its two proteins.
 
 # %%
 from collections import Counter
@@ -77,7 +77,7 @@ clean_sequences({"untidy": "mkTAYiuKQB*"})
 #
 # ### M1: signatures
 #
-# The plainest descriptor counts short words. {cite:t}`martin2005` use *signatures*. The signature at position $i$ is the residue $a_i$ together with its two neighbors, $a_{i-1}$ and $a_{i+1}$, whose order is ignored. So `LVM` and `MVL` are the same signature, which we write V(LM). There are 20 choices for the center and $20 \cdot 21 / 2 = 210$ for the unordered neighbors, which makes 4,200 signatures. Let $\phi_\omega(A)$ count how often signature $\omega$ occurs in $A$. The kernel is the cosine of the angle between two vectors of counts:
+# The plainest descriptor counts short words. {cite:t}`martin2005` use *signatures*. The signature at position $i$ is the residue $a_i$ together with its two neighbors, $a_{i-1}$ and $a_{i+1}$, whose order is ignored. So `LVM` and `MVL` are the same signature, which we write V(LM). There are 20 choices for the center and $20 \cdot 21 / 2 = 210$ for the unordered neighbors, which makes 4,200 signatures. Counting from 0, a signature's number is 210 times that of its center plus that of its neighbors. Let $\phi_\omega(A)$ count how often signature $\omega$ occurs in $A$. The kernel is the cosine of the angle between two vectors of counts:
 #
 # $$
 # k(A, B) = \frac{\phi(A)^\top \phi(B)}{\lVert \phi(A) \rVert \, \lVert \phi(B) \rVert} .
@@ -182,7 +182,7 @@ show(
 #
 # where the minimum and the maximum run over that protein's 343 counts. Nearly every protein lacks some triad, so the minimum is usually 0 and the commonest triad gets the value 1. The kernel on proteins is again {eq}`eq-protein-gaussian`, now with $\gamma = 1/4$.
 #
-# Number the classes from 0 to 6. Our protein $A$, `LVMLVM`, reads 102102. It has the triad 102 twice, and 021 and 210 once each, so its descriptor has one entry of 1, two of ½ and 340 zeros. The sequence `IGSFAT` has no letter in common with it, and exactly the same descriptor.
+# Number the classes from 0 to 6. Our protein $A$, `LVMLVM`, reads 102102. It has the triad 102 twice, and 021 and 210 once each, so its descriptor has one entry of 1, two of ½ and 340 zeros. Read in base 7, a triad gives its own place in the vector: 102 is entry $1 \cdot 49 + 0 \cdot 7 + 2 = 51$. The sequence `IGSFAT` has no letter in common with it, and exactly the same descriptor.
 
 # %%
 class_of = {letter: str(c) for c, letters in enumerate(TRIAD_CLASSES) for letter in letters}
@@ -434,7 +434,28 @@ show(
 # %% [markdown]
 # In {numref}`fig-kwk`, $k$ knows which proteins are alike and $W$ holds a scatter of examples. Their product fills in whole blocks of pairs that were never seen in training.
 #
-# Now count the work. Each support vector makes two entries of $W$, so $Wk$ takes $2n$ multiplications for each. After that, a score is one inner product of length $n$, where the literal sum had two products for each support vector. That is ten times fewer in our example of 2,000 proteins, and they run through contiguous memory, which processors do far faster than scattered look-ups. The library's solver uses the same structure during training, and never stores the Gram matrix of the pairs.
+# Now count the work. Each support vector makes two entries of $W$, so $Wk$ takes $2n$ multiplications for each. After that, a score is one inner product of length $n$, where the literal sum had two products for each support vector. That is ten times fewer in our example of 2,000 proteins, and they run through contiguous memory, which processors do far faster than scattered look-ups. And since $W$ is 0 outside the training proteins, we need only their rows of $k$, and only the columns of the proteins to be scored. With that rectangle as $k$, the product reads $k^\top W k$.
+#
+# :::{dropdown} How the solver finds the weights
+# Write $w_t = \lambda_t y_t$ for the weights, and $K_{tt'}$ for the kernel of training pairs $t$ and $t'$. Since $y_t^2 = 1$, we have $\lambda_t = y_t w_t$, and {eq}`eq-primer-dual` asks us to maximize
+#
+# $$
+# \sum_t y_t w_t - \tfrac12 \sum_{t,t'} w_t w_{t'} K_{tt'} ,
+# $$
+#
+# with each $w_t$ between 0 and $y_t$ times the cost, and with $\sum_t w_t = 0$. The derivative by $w_t$ is the *residual* $r_t = y_t - \sum_{t'} K_{tt'} w_{t'}$. To keep the sum at 0, we raise one weight $w_t$ by a step $\delta$ and lower another, $w_{t'}$, by as much. The objective gains
+#
+# $$
+# \begin{aligned}
+# &\delta\,(r_t - r_{t'}) \\
+# &\quad - \tfrac12 \delta^2 (K_{tt} + K_{t't'} - 2 K_{tt'}) .
+# \end{aligned}
+# $$
+#
+# This parabola peaks where $\delta$ is the first bracket divided by the second. The solver takes that step, or as much of it as the bounds allow. It starts with all weights at 0, and stops when no weight that can rise has a residual more than `tol` above that of one that can fall. A pair whose weight is at neither bound lies on the margin, where $f = y_t$, so its residual is the offset $b$.
+#
+# A step changes the residuals by two columns of $K$, and these can be made from $k$ when they are needed. So the Gram matrix of the pairs is never stored.
+# :::
 #
 # ## Is M3's similarity a kernel?
 #
@@ -688,7 +709,7 @@ slider(
 # %% [markdown]
 # The hill in {numref}`fig-pipe-landscape` stands where the two motifs were planted, and rises to {eval}`int(hill.max())` known interactions. So PIPE2 suggests where two proteins touch, as well as whether they do. The low band that runs the whole length of the landscape has another source. Every window of a protein matches the protein itself, so if $A$ is in the training set, any window of $B$ that resembles a partner of $A$ lights up an entire column. Since the score ignores heights, this band adds more to it than the hill does, and proteins with many known partners collect many bands. In the negative pair the filter removes a speck, but a chance match that lasts for several windows survives it. At a threshold of 10, chance matches flood both landscapes; as it rises, the hill shrinks toward the windows that lie inside the motifs.
 #
-# The costly step is to find the matches, since a million residues make half a trillion pairs of windows. Two things make it bearable. Sliding both windows one step changes their total by one term gained and one lost, so a comparison takes two operations instead of 20. And the matches do not depend on which interactions are known, so the library finds them once and keeps them for every fold. Neighboring windows mostly match the same proteins, so it stores each $S_A$ as *runs*: the stretches of ones down a column, each given by its first window and its length.
+# The costly step is to find the matches, since a million residues make half a trillion pairs of windows. Two things make it bearable. In the table that scores each residue of $A$ against each of $P$, two windows cut out a square, and their total is the sum of its diagonal. Sliding both one step changes that by one term gained and one lost, so a comparison takes two operations instead of 20. And the matches do not depend on which interactions are known, so the library finds them once and keeps them for every fold. Neighboring windows mostly match the same proteins, so it stores each $S_A$ as *runs*: the stretches of ones down a column, each given by its first window and its length.
 
 # %% [markdown] tags=["question"]
 # **Quick question.** We add a known interaction that raises some cells of a pair's landscape from 1 to 2, and changes no other cell. What happens to the pair's score?
@@ -751,7 +772,7 @@ claim(with_hubs[4] > with_hubs[:4].max() - 0.02, "the baseline reaches the metho
 #
 # Genes duplicate, so a *proteome*, the set of all of an organism's proteins, holds families of similar proteins, which often have similar partners. If one member's interactions are in the training set and another's in the test set, the test is partly a look-up. {cite:t}`park2011` therefore thin their data with the program CD-HIT {cite:p}`li2006` at 40% identity, and drop proteins of fewer than 50 residues.
 #
-# To *align* two sequences is to write one above the other, with gaps where needed, so that similar residues share a column. The best alignment has the highest total in BLOSUM62, a table like PAM120, less a cost for each gap. Their *identity* is the number of columns with the same letter twice, divided by the length of the shorter sequence. A fragment is thus 100% identical to its source, and so is an *isoform*, a product of the same gene that skips some stretches. The filter visits the sequences from the longest down, and keeps one unless it is at least 40% identical to one already kept. We try it on a family in which a child differs from its parent at half of its positions, and a grandchild likewise from the child.
+# To *align* two sequences is to write one above the other, with gaps where needed, so that similar residues share a column. The best alignment has the highest total in BLOSUM62, a table like PAM120, less 11 for the first residue of each gap and 1 for each further one; gaps at the ends are free. The *identity* of the two sequences is the number of columns with the same letter twice, divided by the length of the shorter sequence. A fragment is thus 100% identical to its source, and so is an *isoform*, a product of the same gene that skips some stretches. The filter visits the sequences from the longest down, and keeps one unless it is at least 40% identical to one already kept. We try it on a family in which a child differs from its parent at half of its positions, and a grandchild likewise from the child.
 
 # %%
 rng = np.random.default_rng(SEED)
@@ -792,7 +813,13 @@ table(
 # %% [markdown]
 # The filter keeps the parent and the grandchild. The child, the fragment and the isoform are too like the parent ({numref}`tab-family-identity`), and the peptide is too short. The grandchild survives because its only close relative was already dropped. So the filter removes near-copies, but it does not remove kinship.
 #
-# Aligning every pair would be slow. Like CD-HIT, the library screens pairs by their short words first and aligns only those that share enough, so both can miss a pair near the threshold. A word is three residues here, and it counts if the residues around it often agree as well. At an identity of 40% a word survives intact with probability $0.4^3$, which tells us how many to expect. Each shared word also has a *diagonal*, its position in one sequence minus that in the other, and the alignment is sought only in the band that these diagonals span. Unlike CD-HIT, it follows the shared words across gaps of any length, and so finds a few more relatives. The library's tests run the two on real yeast and human proteins of 100 to 260 residues, and require that they decide alike on at least 99% of them.
+# Aligning every pair would be slow. Like CD-HIT, the library screens pairs by their short words first and aligns only those that share enough, so both can miss a pair near the threshold. Unlike CD-HIT, it follows the shared words across gaps of any length, and so finds a few more relatives. The library's tests run the two on real yeast and human proteins of 100 to 260 residues, and require that they decide alike on at least 99% of them.
+#
+# :::{dropdown} How many shared words are enough?
+# Two words start at each position: three residues in a row, and the first, second and fourth. If 40% of the residues agree, at scattered places, a word is intact with probability $0.4^3$, so we expect $2 \cdot 0.4^3$ shared words for each residue of the shorter sequence. A word counts only if 8 of the 24 residues around it agree too, which rules out most chance matches and some true ones. So the library asks for only a quarter of the expected number, and leaves 30 residues out of the length, because words near an end have fewer around them.
+#
+# Each shared word has a *diagonal*, its position in one sequence minus that in the other. A gap moves an alignment from one diagonal to another, so the best one is sought only in and near the band that the shared words span.
+# :::
 #
 # ## Things to try
 #

@@ -18,7 +18,7 @@
 #
 # **You will be able to** say which measures carry over from a sample to the population, correct a precision for the sampling ratio, explain an AUC below one half, and choose negatives for a test and for a training set.
 #
-# **The modules to open** are `evaluation/sampling.py`, `numbering.py` and `models/degree.py` in `ppilib/interactions`, and `ppilib/metrics/ranking.py`.
+# **The modules to open** are `evaluation/sampling.py`, `evaluation/balancing.py`, `numbering.py` and `models/degree.py` in `ppilib/interactions`, and `ppilib/metrics/ranking.py`. In them, `ends` has a row for each pair, with the numbers of its two proteins.
 
 # %%
 from itertools import combinations
@@ -66,7 +66,7 @@ use_style()
 # A sample is a set of $m$ negatives. Write $c_i$ for the number of them that hold protein $i$.
 #
 # - In a **random** sample, every set of $m$ negatives is equally likely.
-# - In a **balanced** sample, $c_i = d_i$ for every protein, and therefore $m = n_+$.
+# - In a **balanced** sample, $c_i = d_i$ for every protein, and therefore $m = n_+$. (For a sample several times as large, every $c_i$ is that multiple of $d_i$.)
 #
 # Eight proteins are few enough to list every possible sample. Protein H is the hub.
 
@@ -115,7 +115,24 @@ show(
 # %% [markdown]
 # There are {eval}`len(toy_negatives)` negatives and {eval}`f"{len(samples):,}"` samples of six, of which only {eval}`int(is_balanced.sum())` are balanced. {numref}`fig-two-samples` shows one of each kind, drawn by `sample_negatives`.
 #
-# To draw a random sample, the library numbers the negatives and picks $m$ of the numbers, so it never has to list the pairs. For a balanced sample it writes down each protein $d_i$ times, shuffles the list, and reads it off two at a time. The counts are now right, but a few pairs will be positives, repeats or a protein with itself. It repairs each of them by exchanging ends with another pair, turning $(A,B)$ and $(C,D)$ into $(A,C)$ and $(B,D)$, which changes no count. The other pair is chosen at random, and the exchange is kept unless it makes more faulty pairs than it cures. If the repairs stall on a small network, an *integer program* settles the matter: it has one unknown, 0 or 1, for each negative, and one equation $c_i = d_i$ for each protein. Every sample that it returns is exactly balanced, though not all balanced samples are exactly equally likely. And sometimes none exists: a hub that interacts with more than half of the other proteins has too few partners left.
+# To draw a random sample, the library numbers the negatives and picks $m$ of the numbers, so it never has to list the pairs.
+#
+# For a balanced sample it writes down each protein $d_i$ times, shuffles the list, and reads it off two at a time. The counts are now right, but a few pairs will be *faulty*: positives, repeats or a protein with itself. It repairs each of them by exchanging ends with another pair, turning $(A,B)$ and $(C,D)$ into $(A,C)$ and $(B,D)$, which changes no count. The other pair is chosen at random, and the exchange is kept unless it makes more faulty pairs than it cures. If the repairs stall on a small network, an *integer program* settles the matter: it has one unknown, 0 or 1, for each negative, and one equation $c_i = d_i$ for each protein.
+#
+# Every sample that the library returns is exactly balanced, though not all balanced samples are exactly equally likely. And sometimes none exists: a hub that interacts with more than half of the other proteins has too few partners left.
+#
+# :::{dropdown} How to see at once that no balanced sample exists
+# Protein $i$ belongs to only $n - 1 - d_i$ negatives, so $c_i$ cannot be more than that. Hubs can also run short together. Take the $k$ proteins with the largest $c_i$, and suppose that $e$ of their $k(k-1)/2$ pairs are positives. Each of the other pairs among them can serve two of the $k$ at once. A protein $j$ outside the group can pair with each member only once, and with no more than $c_j$ of them. So a sample exists only if
+#
+# $$
+# \begin{aligned}
+# \sum_{i \text{ inside}} c_i \le {} & k(k-1) - 2e \\
+# & + \sum_{j \text{ outside}} \min(c_j, k) .
+# \end{aligned}
+# $$ (eq-most-partners)
+#
+# The library tests both bounds before it shuffles, and names the hubs that break one. Passing them does not promise a sample.
+# :::
 #
 # :::{dropdown} How to number the negatives without listing them
 # Count proteins from 0, and order the pairs $i < j$ by their higher member first: $(0,1)$, $(0,2)$, $(1,2)$, $(0,3)$ and so on. The $j$ proteins below $j$ form $j(j-1)/2$ pairs, which all come earlier, so the pair $(i, j)$ has the number
@@ -126,7 +143,7 @@ show(
 #
 # To go back, note that $0 \le i < j$ puts $8q + 1$ at or above $(2j - 1)^2$ and below $(2j + 1)^2$. So $j$ is $(1 + \sqrt{8q + 1})/2$, rounded down, and $i$ is what remains of $q$.
 #
-# Some numbers are *banned*, because they belong to positives. Sort them as $q_0 < q_1 < \dots$. Below $q_t$ lie $t$ banned numbers, and so $q_t - t$ negatives. The negative of *rank* $s$, which has $s$ negatives before it, therefore comes after $q_t$ exactly if $q_t - t \le s$. Its number is its rank plus the banned numbers that it has passed:
+# Some numbers are *banned*, because they belong to positives, or to pairs that we have set aside. Sort them as $q_0 < q_1 < \dots$. Below $q_t$ lie $t$ banned numbers, and so $q_t - t$ negatives. The negative of *rank* $s$, which has $s$ negatives before it, therefore comes after $q_t$ exactly if $q_t - t \le s$. Its number is its rank plus the banned numbers that it has passed:
 #
 # $$
 # q = s + \#\{\, t : q_t - t \le s \,\} .
@@ -154,7 +171,7 @@ agree(
 # %% [markdown]
 # ## Random negatives give an unbiased AUC
 #
-# Fix a predictor, which gives each pair $q$ a score $f(q)$. For a negative $q$, let $u(q)$ be the share of the positives that score higher than $q$, with ties counting half. The AUC is the chance that a positive outscores a negative, so it is simply the mean of $u$ over the negatives. On the population, and on a sample,
+# Fix a predictor, which gives each pair $q$ a score $f(q)$; we call a pair by its number. For a negative $q$, let $u(q)$ be the share of the positives that score higher than $q$, with ties counting half. The AUC is the chance that a positive outscores a negative, so it is simply the mean of $u$ over the negatives. On the population, and on a sample,
 #
 # $$
 # \begin{aligned}
@@ -257,7 +274,7 @@ claim(bias < -0.2, "balanced samples give a much lower AUC.")
 # \frac{\mathrm{TP}_t}{\mathrm{TP}_t + \mathrm{above}_t + \mathrm{tied}_t} ,
 # $$ (eq-ranking-precision)
 #
-# and its mean over the positives is the *average precision*. For the precision among a fixed number of top pairs, a group of ties may straddle the last place. Each positive in it then counts by the share of the group that fits in.
+# and its mean over the positives is the *average precision*. For the precision among a fixed number of top pairs, a group of ties may straddle the last place. Each positive in it then counts by the share of the group that fits in: the places that the higher pairs leave free, divided by the size of the group.
 
 # %%
 above = (negative_scores > positive_scores[:, None]).sum(axis=1)
@@ -285,7 +302,7 @@ agree(
 #
 # In words, the odds that a prediction is right are divided by $\rho$. Recall involves only the positives and needs no correction. Park and Marcotte sample one negative for each positive, and their $\rho$ is nearly 400, so a precision of 90% on a sample, odds of 9 to 1, means odds of about 9 to 400 on the population: a precision of 2%.
 #
-# To see this we need a larger population. `make_planted_motifs` generates random sequences, plants one short motif in each, and lets certain motifs bind each other. It also gives each protein a *propensity* to appear in interactions, which makes hubs and has nothing to do with the sequence. We cross-validate M1 on every pair of the proteins that received an interaction, and then look at the same scores through a random sample.
+# To see this we need a larger population. `make_planted_motifs` generates random sequences, plants one short motif in each, and lets certain motifs bind each other. It also gives each protein a *propensity* to appear in interactions, which makes hubs and has nothing to do with the sequence. We cross-validate M1 on every pair of the proteins that received an interaction. All the pairs are dealt into ten folds, and each fold is scored by a model that was trained on the other folds' positives and as many of their negatives, drawn at random. Then we look at the same scores through a random sample.
 
 # %%
 HUBBINESS = 1.0  # the standard deviation of the logarithms of the propensities

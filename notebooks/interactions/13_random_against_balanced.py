@@ -22,6 +22,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
@@ -42,7 +43,6 @@ from ppilib.interactions import (
 from ppilib.metrics import pair_intervals
 from ppilib.plots import (
     BLUE,
-    COLORS,
     GRAY,
     GREEN,
     RED,
@@ -146,7 +146,8 @@ for fold, test in small.pairs.groupby("fold"):
     by_hand.append(roc_auc_score(test.label, scores))
 
 n = few.stack().nunique()
-agree("Distinct pairs tested, and all pairs", len(small.pairs.groupby(["a", "b"])), n * (n - 1) / 2)
+agree("Pairs tested, and all pairs", len(small.pairs), n * (n - 1) / 2)
+agree("Distinct ones among them", len(small.pairs.drop_duplicates(["a", "b"])), len(small.pairs))
 agree("The folds' AUCs, by hand and from the library", by_hand, small.folds.auc)
 
 # %% [markdown]
@@ -154,44 +155,45 @@ agree("The folds' AUCs, by hand and from the library", by_hand, small.folds.auc)
 #
 # Our methods are the signature product, M1 {cite:p}`martin2005`; auto-covariance, M2 {cite:p}`guo2008`; the conjoint triad, M3 {cite:p}`shen2007`; PIPE2, M4 {cite:p}`pitre2008`; and the degree baseline of {eq}`eq-degree-baseline`. The paper does not state its settings. We use those of {ref}`Chapter 11 <chapter-11>`, and do not tune them. Each method goes through five protocols, which the following sections take up in turn.
 
+
 # %%
-TOL = 0.1  # the SVMs may stop this far from the optimum, which saves time
-
-
-def methods(sequences):
+def methods(species):
+    sequences = proteomes[species]
     return {
-        "M1": SignatureProduct(sequences, tol=TOL),
-        "M2": AutoCovariance(sequences, tol=TOL),
-        "M3": ConjointTriad(sequences, tol=TOL),
+        "M1": SignatureProduct(sequences),
+        "M2": AutoCovariance(sequences),
+        "M3": ConjointTriad(sequences),
         "M4": PIPE2(sequences),
         "Degree": DegreeBaseline(),
     }
 
 
-def subset(positives, share, seed):
-    """A sample of negatives, from random (a share of 0) to balanced (1)."""
-    return sample_negatives(positives, "mixed", balanced_share=share, seed=seed)
+SHARES = [0, 0.25, 0.5, 0.75, 1]  # from a random sample of negatives to a balanced one
+subsets = {
+    (species, seed, share): sample_negatives(positives, "mixed", balanced_share=share, seed=seed)
+    for (species, seed), positives in sets.items()
+    for share in SHARES
+}
 
 
-def on_subset(model, positives, negatives, seed):
+def cross_validate(model, species, seed, protocol):
+    """Run a protocol, given by its name or, for a subset, by its balanced share."""
+    positives = sets[species, seed]
+    if protocol in ("Population", "Balanced training"):
+        training = "random" if protocol == "Population" else "balanced"
+        return cross_validate_population(model, positives, training=training, seed=seed)
+    share = {"Random": 0, "Balanced": 1}.get(protocol, protocol)
+    negatives = "balanced" if protocol == "Split first" else subsets[species, seed, share]
     keep = len(positives)  # list every pair
     return cross_validate_subset(model, positives, negatives, allow_leak=True, keep=keep, seed=seed)
 
 
-PROTOCOLS = {
-    "Population": lambda m, p, seed: cross_validate_population(m, p, seed=seed),
-    "Random": lambda m, p, seed: on_subset(m, p, subset(p, 0, seed), seed),
-    "Balanced": lambda m, p, seed: on_subset(m, p, subset(p, 1, seed), seed),
-    "Split first": lambda m, p, seed: on_subset(m, p, "balanced", seed),
-    "Balanced training": lambda m, p, seed: cross_validate_population(
-        m, p, training="balanced", seed=seed
-    ),
-}
+PROTOCOLS = ["Population", "Random", "Balanced", "Split first", "Balanced training"]
 results = {
-    (species, method, seed, protocol): run(model, positives, seed)
-    for (species, seed), positives in sets.items()
-    for method, model in methods(proteomes[species]).items()
-    for protocol, run in PROTOCOLS.items()
+    (species, method, seed, protocol): cross_validate(model, species, seed, protocol)
+    for species, seed in sets
+    for method, model in methods(species).items()
+    for protocol in PROTOCOLS
     if (method, protocol) != ("M4", "Balanced training")  # PIPE2 uses no negatives
 }
 
@@ -204,7 +206,6 @@ folds = pd.concat(
 )
 aucs = folds.auc.unstack("protocol").sort_index()  # a row for each fold, a column for each protocol
 auc, sd = aucs.groupby(CASES.names).mean().loc[CASES], aucs.groupby(CASES.names).std().loc[CASES]
-first_set = aucs.xs(SEED, level="set").groupby(CASES.names).mean().loc[CASES]
 four = auc.drop(index="Degree", level="Method")
 svms = four.index.drop("M4", level="Method")
 
@@ -236,19 +237,10 @@ def with_intervals(species, protocol):
     return pair_intervals(scored["M1"], scored["M1"].label, scores, draws=200, seed=SEED)
 
 
-exact = PROTOCOLS["Random"](ConjointTriad(proteomes["Yeast"]), sets["Yeast", SEED], SEED)
-early_stop = abs(exact.folds.auc.mean() - first_set.loc[("Yeast", "M3"), "Random"])
-claim(early_stop < 0.001, "stopping the solver early changes the AUC by less than 0.001.")
 n_scores = (folds.positives + folds.negatives).sum()
 
 # %% [markdown]
 # That was {eval}`f"{len(folds):,}"` fits and {eval}`f"{n_scores / 1e6:.0f}"` million held-out scores. It is affordable because everything that depends only on the sequences is computed once, and because M1 and M2 can score by {eq}`eq-kwk`.
-#
-# :::{dropdown} Two economies
-# An AUC depends only on the order of the scores, which settles long before their last digits do. So we let the SVMs stop early. For M3 on the first yeast set, a hundredfold stricter tolerance changes the AUC by less than 0.001.
-#
-# The five protocols run on all six protein sets. The side experiments further on (mixed samples, shuffled sequences and a second reading of M3) use the first set of each species.
-# :::
 #
 # ## Which sample tells the truth?
 #
@@ -289,25 +281,24 @@ def wilcoxon(differences):
 change = aucs.sub(aucs["Population"], axis=0).groupby(CASES.names)
 p_values = change[["Random", "Balanced"]].agg(wilcoxon)
 claim(change["Balanced"].max() < 0, "balanced subsets are lower in every fold.")
-claim(p_values["Random"] > 0.01, "no random subset differs from its population at the 1% level.")
+claim(p_values["Balanced"] < 2e-6, "their p-value lies under the paper's bound.")
+claim(p_values["Random"] > 0.05, "no random subset differs from its population at the 5% level.")
 claim(
     balanced_gap > 3 * sd.loc[four.index, THREE].max(axis=1),
     "the gap is several times the spread between folds.",
 )
 
 PAPER_SIMILARITY = {0: (0.00, 0.02), 1: (-0.71, -1.00)}  # Table 1, for yeast and human
-similarity = pd.DataFrame(
-    {
-        share: {key: subset_similarity(subset(p, share, key[1]), p) for key, p in sets.items()}
-        for share in PAPER_SIMILARITY
-    }
-)
+similarity = pd.Series(
+    {key: subset_similarity(negatives, sets[key[:2]]) for key, negatives in subsets.items()}
+).unstack()  # a row for each set, a column for each share
 absent, present_only = [], []
 for key, positives in sets.items():
-    counts = subset(positives, 0, key[1]).stack().value_counts()
+    counts = subsets[*key, 0].stack().value_counts()
     absent.append(1 - len(counts) / len(members[key]))
     present_only.append(-counts.corr(positives.stack().value_counts()))
 agree("The similarities of the balanced subsets, and −1", similarity[1], -1)
+claim(max(absent) < 0.05, "few proteins are absent from a random subset.")
 claim(
     np.abs([*similarity[0], *present_only]) < 0.1,
     "random subsets have a similarity near 0, with or without the absent proteins.",
@@ -319,7 +310,7 @@ claim(
 # :::{dropdown} Are the differences significant?
 # The paper reports p-values under $2 \times 10^{-6}$ for balanced subsets, without naming its test. Our protocols put the same positives in the same folds, so we can pair their 30 AUCs and use *Wilcoxon's signed-rank test*. It ranks the 30 differences by size, and asks whether the ranks of the positive ones add up to more, or less, than chance would give.
 #
-# No random subset differs from its population at the 1% level. Balanced subsets are lower in all 30 folds of every case, which gives a p-value of {eval}`f"{p_values['Balanced'].max() * 1e6:.1f}"` × 10⁻⁶. That is the least that the test's normal approximation can return, and it lies just under the paper's bound, so this may well be the authors' test. It should not be taken literally, since the folds share most of their training pairs and the sets most of their proteins. What convinces is the size of the gap, which is several times the spread between folds.
+# No random subset differs from its population at the 5% level. Balanced subsets are lower in all 30 folds of every case, which gives a p-value of {eval}`f"{p_values['Balanced'].max() * 1e6:.1f}"` × 10⁻⁶. That is the least that the test's normal approximation can return, and it lies just under the paper's bound, so this may well be the authors' test. It should not be taken literally, since the folds share most of their training pairs and the sets most of their proteins. What convinces is the size of the gap, which is several times the spread between folds.
 # :::
 #
 # (sec-real-similarities)=
@@ -407,7 +398,7 @@ honest_gap = four["Population"] - four["Split first"]
 leak = four["Split first"] - four["Balanced"]
 lowest = pd.Series({(s, m): intervals[s, "Split first"].estimate(m).low for s, m in four.index})
 lead = auc["Population"].unstack()[FOUR].max(axis=1) - auc["Population"].unstack()["Degree"]
-agree("The baseline's AUC after splitting first", auc["Split first"].xs("Degree", level=1), 0.5)
+agree("The baseline's AUC after splitting first", aucs["Split first"].xs("Degree", level=1), 0.5)
 claim(lowest > 0.5, "after splitting first, all four methods beat guessing.")
 claim(honest_gap > 0.05, "without the leak a balanced test is still well below the population.")
 claim(leak.xs("M1", level=1) > balanced_gap.xs("M1", level=1) / 2, "most of M1's fall is the leak.")
@@ -442,23 +433,24 @@ record(
 # %% [markdown]
 # ## Why is our M3 stronger than the paper's?
 #
-# Our M2 and M4 come close to the published values. So does M1, roughly, except on balanced yeast subsets. M3 is far above them on the population. Its similarity can be read as $e^{-\gamma \Delta}$ or as $e^{-\gamma \Delta^2}$, where $\Delta$ measures how far apart two pairs are ({ref}`Chapter 11 <chapter-11>`). We have used the first, wide reading. Let us run the narrow one too.
+# Our M2 and M4 come close to the published values. Our M1 is somewhat stronger on the human population, and falls further on balanced yeast subsets. M3 is far above them on the population. Its similarity can be read as $e^{-\gamma \Delta}$ or as $e^{-\gamma \Delta^2}$, where $\Delta$ measures how far apart two pairs are ({ref}`Chapter 11 <chapter-11>`). We have used the first, wide reading. Let us run the narrow one too.
 
 # %% tags=["hide-input"]
-on_samples = {
-    "Random": PROTOCOLS["Random"],
-    "Balanced": PROTOCOLS["Balanced"],
-    "Balanced training": lambda m, p, seed: cross_validate_subset(
-        m, p, training="balanced", seed=seed
-    ),
-}
 rows, by_reading = {}, {}
 for species in SIZES:
-    for protocol, run in on_samples.items():
-        for power in (1, 2):
-            model = ConjointTriad(proteomes[species], power=power, tol=TOL)
-            by_reading[species, protocol, power] = run(model, sets[species, SEED], SEED)
-        found = [by_reading[species, protocol, power].folds.auc.mean() for power in (1, 2)]
+    wide, narrow = (ConjointTriad(proteomes[species], power=power) for power in (1, 2))
+    for protocol in ("Random", "Balanced", "Balanced training"):
+        if protocol == "Balanced training":
+            runs = [
+                cross_validate_subset(model, sets[species, SEED], training="balanced", seed=SEED)
+                for model in (wide, narrow)
+            ]
+        else:
+            runs = [
+                results[species, "M3", SEED, protocol],
+                cross_validate(narrow, species, SEED, protocol),
+            ]
+        by_reading[species, protocol], found = runs, [run.folds.auc.mean() for run in runs]
         rows[f"{species}, {protocol.lower()}"] = *found, paper.loc[(species, "M3"), protocol]
 readings = pd.DataFrame(rows, index=["Wide", "Narrow", "Paper"]).T
 table(
@@ -468,7 +460,7 @@ table(
     formats="{:.2f}",
 )
 off = readings[["Wide", "Narrow"]].sub(readings["Paper"], axis=0).abs().mean()
-scores = by_reading["Yeast", "Random", 2].pairs.groupby("fold").score
+scores = by_reading["Yeast", "Random"][1].pairs.groupby("fold").score
 flat = scores.transform(lambda f: (f - f.median()).abs() < 1e-4).mean()
 claim(off["Narrow"] < off["Wide"] / 2, "the narrow reading is much closer to the paper.")
 claim(
@@ -477,8 +469,14 @@ claim(
 )
 claim(flat > 0.5, "with the narrow reading, most scores agree to four decimals.")
 
-distance = (four[paper.columns] - paper).abs().stack().dropna()
+excess = four[paper.columns] - paper
+distance = excess.abs().stack().dropna()
 claim(distance.drop(["M1", "M3"], level=1) < 0.05, "M2 and M4 come close to the published values.")
+claim(
+    excess["Population"]["Human", "M1"] > 0.03 and excess["Balanced"]["Yeast", "M1"] < -0.05,
+    "our M1 is stronger on the human population, and falls further on balanced yeast subsets.",
+)
+claim(excess["Population"].xs("M3", level=1) > 0.1, "our M3 is far above the paper's.")
 record(
     "Tables 1 and 3, the values of the AUCs",
     f"{span(paper['Population'])} on the population",
@@ -542,7 +540,7 @@ claim(
     "on yeast, M1 and PIPE2 have nearly the same AUC.",
 )
 claim(
-    [at_tenth[s, "M4"] > 2 * at_tenth[s].drop("M4").max() for s in SIZES],
+    [at_tenth[s, "M4"] > 2.5 * at_tenth[s].drop("M4").max() for s in SIZES],
     "at low recall PIPE2 has by far the highest precision.",
 )
 record(
@@ -587,63 +585,69 @@ claim(average_precision.idxmax() == "M4", "PIPE2 has the highest average precisi
 # %% [markdown]
 # ## Does the AUC fall in step with the bias?
 #
-# If balancing is what lowers the estimate, then partly balanced subsets should give estimates in between. The paper's Table 2 tests this with mixtures, whose ratios it does not give. We take five even steps from random to balanced, and correlate each subset's similarity to the population with its AUC.
+# If balancing is what lowers the estimate, then partly balanced subsets should give estimates in between. The paper's Table 2 tests this with mixtures, whose ratios it does not give. We take five even steps from random to balanced on each of the three sets, which makes 15 subsets of a species, and correlate each subset's similarity to the population with its AUC.
 
 # %% tags=["hide-input"]
-SHARES = [0, 0.25, 0.5, 0.75, 1]
-mixed_auc, mixed_similarity = {}, {}
-for species in SIZES:
-    positives = sets[species, SEED]
-    mixtures = [subset(positives, share, SEED) for share in SHARES]
-    mixed_similarity[species] = [subset_similarity(sample, positives) for sample in mixtures]
-    for method, model in methods(proteomes[species]).items():
-        runs = [on_subset(model, positives, sample, SEED) for sample in mixtures]
-        mixed_auc[species, method] = [run.folds.auc.mean() for run in runs]
+rows = []
+for species, seed, share in subsets:
+    for method, model in methods(species).items():
+        run = cross_validate(model, species, seed, share)  # the two ends come from the cache
+        alike = similarity.loc[(species, seed), share]
+        rows.append((species, method, share, alike, run.folds.auc.mean()))
+mixed = pd.DataFrame(rows, columns=[*CASES.names, "Share", "Similarity", "AUC"])
 
 fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.4), sharey=True)
-for ax, species in zip(axes, SIZES, strict=True):
-    for method, color, marker in zip(METHODS, [*COLORS[:4], GRAY], "os^Dx", strict=True):
-        x, y = mixed_similarity[species], mixed_auc[species, method]
-        ax.plot(x, y, marker=marker, color=color, markersize=4, linewidth=1, label=method)
+look = {"x": "Similarity", "y": "AUC", "hue": "Method"}
+for ax, (species, points) in zip(axes, mixed.groupby("Species", sort=False), strict=True):
+    means = points.groupby(["Method", "Share"], sort=False).mean(numeric_only=True)
+    sns.lineplot(means, **look, linewidth=1, errorbar=None, legend=False, ax=ax)
+    sns.scatterplot(points, **look, style="Method", s=18, lw=0, legend=ax is axes[1], ax=ax)
     ax.set(title=species, xlabel="Similarity to the population", ylim=(0, 0.85))
-axes[0].set_ylabel("AUC on the subset")
 axes[1].legend(loc="lower right", ncols=2)
 show(
     fig,
     "fig-bias-and-auc",
-    caption="The AUC falls as the subsets go from random (right) to balanced (left), in steps of a quarter.",
+    caption="The AUC falls as the subsets go from random (right) to balanced (left), in steps of a quarter. Each point is one subset, and the lines join the means of the three sets.",
     alt="For yeast and human, five curves rise from left to right, steeply at first. The degree baseline rises most.",
 )
 
 # Park and Marcotte 2011, Table 2: M1 to M4 for yeast, then for human.
 PAPER_R = pd.Series([0.98, 0.98, 0.90, 0.96, 0.98, 0.98, 0.98, 0.97], index=four.index)
-r = pd.Series([np.corrcoef(mixed_similarity[s], mixed_auc[s, m])[0, 1] for s, m in CASES], CASES)
+PAPER_P = [2e-39, 3e-43, 5e-22, 2e-32, 6e-41, 2e-41, 4e-40, 2e-35]
+by_case = mixed.groupby(CASES.names, sort=False)
+r = by_case.apply(lambda points: points.Similarity.corr(points.AUC))
+r_p_values = by_case.apply(lambda points: stats.pearsonr(points.Similarity, points.AUC).pvalue)
+r_with_share = by_case.apply(lambda points: points.Share.corr(points.AUC))
 table(
     beside(r, PAPER_R).unstack("Species")[list(SIZES)].loc[METHODS],
     "tab-bias-correlation",
-    caption="Pearson's correlation between a subset's similarity to the population and its AUC, over five mixtures. The paper's values are in brackets.",
+    caption="Pearson's correlation between a subset's similarity to the population and its AUC, over 15 subsets. The paper's values are in brackets.",
 )
-r_with_share = np.array([np.corrcoef(SHARES, mixed_auc[case])[0, 1] for case in CASES])
 claim(r[four.index] > 0.85, "the correlations are strong.")
-claim(r_with_share < -0.95, "against the balanced share the AUC is almost a straight line.")
-claim([mixed_similarity[s][2] < -0.7 for s in SIZES], "the similarity nears −1 early.")
+claim((r[four.index] < PAPER_R).mean() > 0.5, "most are lower than the paper's.")
+claim(r_p_values < 0.001, "every correlation has a p-value under 0.001.")
+claim(
+    (r_with_share < -0.95) & (-r_with_share > r),
+    "against the balanced share the AUC is almost a straight line.",
+)
+claim(similarity[0.5] < -0.7, "the similarity nears −1 early.")
 claim(
     [(auc["Random"] - auc["Balanced"])[s].idxmax() == "Degree" for s in SIZES],
     "the baseline falls most steeply.",
 )
 record(
     "Table 2",
-    f"similarity and AUC have a correlation of {span(PAPER_R)}, which explains at least 80% of the variance",
-    f"{span(r[four.index])}, which explains a share of {span(r[four.index] ** 2)}, on five mixtures of our own",
-    r[four.index] ** 2 >= 0.8,
+    f"similarity and AUC have a significant correlation of {span(PAPER_R)}, which explains at least 80% of the variance",
+    f"{span(r[four.index])}, with p-values under 0.001, which explains a share of {span(r[four.index] ** 2)}, on mixtures of our own",
+    (r[four.index] ** 2 >= 0.8) & (r_p_values[four.index] < 0.001),
     "tab-bias-correlation",
 )
 
 # %% [markdown]
-# The more balanced the subset, the lower the AUC ({numref}`fig-bias-and-auc`), and the correlations are strong ({numref}`tab-bias-correlation`). The baseline falls most steeply, since balancing takes away exactly what it relies on.
+# The more balanced the subset, the lower the AUC ({numref}`fig-bias-and-auc`). The correlations are strong, though mostly lower than the paper's ({numref}`tab-bias-correlation`). The baseline falls most steeply, since balancing takes away exactly what it relies on.
 #
 # :::{dropdown} What the correlation does not show
-# The curves bend, because the similarity nears $-1$ long before a subset is fully balanced. Against the balanced share itself the AUC is almost a straight line. The correlation thus depends on which mixtures one picks, and its p-value on how many; an exercise estimates the paper's number. Like the paper's, these subsets are drawn before the split, so the leak grows along with the bias.
+# The curves bend, because the similarity nears $-1$ long before a subset is fully balanced. Against the balanced share itself the AUC is almost a straight line, with a correlation of {eval}`span(r_with_share)`. The correlation thus depends on which mixtures one picks, and its p-value on how many. All of ours are under 0.001, and all of the paper's under {eval}`f"{max(PAPER_P) * 1e22:.0f}"` × 10⁻²²; an exercise estimates its number of points. Like the paper's, these subsets are drawn before the split, so the leak grows along with the bias.
 # :::
 #
 # ## Hubs or sequences?
@@ -661,32 +665,45 @@ table(
 
 balanced_auc = auc.loc[svms, "Balanced training"]
 loss = auc.loc[svms, "Population"] - balanced_auc
-always_lower = change["Balanced training"].max()[svms] < 0
+always_lower = change["Balanced training"].max()[trained.index] < 0
+p_lower = change["Balanced training"].agg(list)[trained.index].map(wilcoxon)
+p_above = (aucs["Balanced training"] - 0.5).groupby(CASES.names).agg(list)[svms].map(wilcoxon)
 always_above = aucs["Balanced training"].groupby(CASES.names).min()[svms] > 0.5
 precision_lower = [
-    (precision_curve(*case, "Balanced training") < curves["Population"][case])[:0.9].all()
+    (precision_curve(*case, "Balanced training") < curves["Population"][case])[:0.95].all()
     for case in svms
 ]
-claim(always_lower, "balanced training lowers each SVM's AUC in every fold.")
+agree(
+    "The baseline's AUC after balanced training",
+    aucs["Balanced training"].xs("Degree", level=1),
+    0.5,
+)
+claim(always_lower, "balanced training lowers each AUC in every fold.")
+claim([*(p_lower < 4e-5), *(p_above < 1e-5)], "both effects are significant.")
+claim(balanced_auc > 0.53, "the SVMs keep a clear margin over one half.")
 claim(precision_lower, "balanced training lowers the precision too.")
 claim(always_above, "after balanced training the SVMs beat guessing in every fold.")
 record(
     "Table 3, hubs contribute",
-    "balanced training lowers the AUC of M1 to M3, and the precision in all cases but one",
+    "balanced training lowers the AUC of M1 to M3, with p-values under 4 × 10⁻⁵, and the precision in all cases but one",
     f"it lowers the AUC by {span(loss)}, in every fold, and the precision in {sum(precision_lower)} of 6 cases",
-    [*always_lower, sum(precision_lower) >= 5],
+    [*always_lower[svms], *(p_lower[svms] < 4e-5), sum(precision_lower) >= 5],
     "tab-training-samplers",
 )
 record(
     "Table 3, sequences contribute",
-    "after balanced training the AUC is still above chance",
+    "after balanced training the AUC is still significantly above chance",
     f"it is {span(balanced_auc)}, and above one half in every fold",
-    always_above,
+    always_above & (p_above < 1e-5),
     "tab-training-samplers",
 )
 
 # %% [markdown]
-# Both of the paper's conclusions hold ({numref}`tab-training-samplers`). Balanced training lowers each SVM's AUC in every fold, and its precision too. (A loss in all 30 folds has the least p-value that Wilcoxon's test can give.) So the hubs contribute. Yet the SVMs still beat guessing, while the baseline drops to exactly one half. So something else contributes as well.
+# Both of the paper's conclusions hold ({numref}`tab-training-samplers`). Balanced training lowers each SVM's AUC in every fold, and its precision too. So the hubs contribute. Yet the SVMs still beat guessing, while the baseline drops to exactly one half. So something else contributes as well.
+#
+# :::{dropdown} Are these two effects significant?
+# By Wilcoxon's test on the 30 folds, the loss has a p-value of at most {eval}`f"{p_lower.max() * 1e6:.1f}"` × 10⁻⁶ in every case, within the paper's bound of $4 \times 10^{-5}$. The SVMs' margin over one half has one of at most {eval}`f"{p_above.max() * 1e6:.1f}"` × 10⁻⁶. As before, the folds are not independent. The precision is lower at every recall from 0.05 to 0.95.
+# :::
 #
 # ### Is that something really the sequences?
 #
@@ -694,41 +711,48 @@ record(
 
 # %%
 shuffled, neither = {}, {}
-for species in SIZES:
-    names = np.unique(sets[species, SEED])
-    traded = dict(zip(names, np.random.default_rng(SEED).permutation(names), strict=True))
-    positives, models = sets[species, SEED].map(traded.get), methods(proteomes[species])
+for (species, seed), positives in sets.items():
+    names = np.unique(positives)
+    traded = dict(zip(names, np.random.default_rng(seed).permutation(names), strict=True))
+    positives, models = positives.map(traded.get), methods(species)
+    negatives = sample_negatives(positives, "random", seed=seed)
     for method, model in models.items():
-        shuffled[species, method] = PROTOCOLS["Random"](model, positives, SEED).folds.auc.mean()
-    neither[species] = PROTOCOLS["Balanced training"](
-        models["M1"], positives, SEED
-    ).folds.auc.mean()
+        run = cross_validate_subset(model, positives, negatives, seed=seed)
+        shuffled[species, method, seed] = run.folds.auc.mean()
+    run = cross_validate_population(models["M1"], positives, training="balanced", seed=seed)
+    neither[species, seed] = run.folds.auc.mean()
 
 # %% tags=["hide-input"]
-true, shuffled = first_set["Random"], pd.Series(shuffled).loc[CASES]
+true, shuffled = auc["Random"], pd.Series(shuffled).unstack().mean(axis=1).loc[CASES]
+neither = pd.Series(neither).unstack().mean(axis=1)
 kept = (shuffled - 0.5) / (true - 0.5)
 table(
     pd.DataFrame({"True": true, "Shuffled": shuffled, "Kept": kept}, index=CASES),
     "tab-shuffled-sequences",
-    caption="The AUC on a random subset with the true sequences and with shuffled ones, and the share of the margin over one half that survives the shuffle. The baseline differs only through new samples and folds.",
+    caption="The AUC on the three random subsets with the true sequences and with shuffled ones, and the share of the margin over one half that survives the shuffle. The baseline differs only through new samples and folds.",
     formats="{:.2f}",
 )
 over_baseline = {
     case: intervals[case[0], "Random"].difference(case[1], "Degree", "auc") for case in four.index
 }
 pipe_kept = kept.xs("M4", level=1)
-claim(kept[svms] > 0.5, "the SVMs keep most of their margin with shuffled sequences.")
-claim((true > shuffled)[four.index], "true sequences beat shuffled ones for all four methods.")
-claim([abs(value - 0.5) < 0.02 for value in neither.values()], "without both, M1 only guesses.")
+claim(kept[svms] > 0.6, "the SVMs keep most of their margin with shuffled sequences.")
+claim(pipe_kept < 0.5, "PIPE2 keeps less than half of its margin.")
+claim((true > shuffled + 0.02)[four.index], "true sequences beat shuffled ones for all four.")
+claim((neither - 0.5).abs() < 0.02, "without both, M1 only guesses.")
 claim(
-    (shuffled + first_set["Balanced training"] - true)[svms] > 0.5,
+    auc["Population"]["Human"][["M2", "M3", "M4"]] < auc["Population"]["Human", "Degree"],
+    "on the human population, M2, M3 and M4 lose to the baseline.",
+)
+claim(
+    (shuffled + auc["Balanced training"] - true)[svms] > 0.5,
     "the two margins add up to more than the whole.",
 )
 claim([e.low < 0 for e in over_baseline.values()], "no method clearly beats the baseline's AUC.")
 claim([kept[s].idxmin() == "M4" for s in SIZES], "PIPE2 loses most by the shuffle.")
 
 # %% [markdown]
-# With shuffled sequences the three SVMs keep most of their margin over guessing ({numref}`tab-shuffled-sequences`). For that part they use a sequence only as a name tag. The degree baseline makes the same point more bluntly: when we {ref}`resample the proteins <audit-intervals>`, no method's AUC on random subsets is clearly above the baseline's.
+# With shuffled sequences the three SVMs keep most of their margin over guessing ({numref}`tab-shuffled-sequences`). For that part they use a sequence only as a name tag. The degree baseline makes the same point more bluntly: when we {ref}`resample the proteins <audit-intervals>`, no method's AUC on random subsets is clearly above the baseline's. On the human population, all but M1 are below it.
 #
 # Still, true sequences beat shuffled ones for all four methods. And when we take both sources away, by shuffling *and* training on balanced negatives, M1's AUC is {eval}`signed(neither["Yeast"])` for yeast and {eval}`signed(neither["Human"])` for human. So for M1, what survives balanced training does come from the sequences, as the paper says. The two sources overlap, though: their margins add up to more than the whole, and neither has an exact share.
 
@@ -804,7 +828,7 @@ record(
 )
 
 # %% [markdown]
-# As the paper observes, a well-represented pair does not necessarily get a high PIPE2 score: the clouds of {numref}`fig-pipe-appearances` are wide at every count. But on a logarithmic axis there is a clear trend, so we agree only in part. Hubs help PIPE2 too. Of the four methods it depends on them least, which is why it lost most by the shuffle.
+# As the paper observes, a well-represented pair does not necessarily get a high PIPE2 score: the clouds of {numref}`fig-pipe-appearances` are wide at every count. But on a logarithmic axis there is a clear trend, so we agree only in part. Hubs help PIPE2 too. Of the four methods it depends on them least, which is why it lost more than half of its margin by the shuffle.
 #
 # ## Who was right?
 #
@@ -913,7 +937,9 @@ def points_needed(r, bound):
     return n[2 * stats.t.sf(r * np.sqrt((n - 2) / (1 - r**2)), n - 2) < bound][0]
 
 
-print(points_needed(0.90, 5e-22), points_needed(0.96, 2e-32))
+counts = np.array([points_needed(0.90, 5e-22), points_needed(0.96, 2e-32)])
+assert np.all(np.abs(counts - 60) <= 2)
+print(*counts)
 
 # %% tags=["hidden"]
 expect(points_needed(0.3, 0.05), 44, "Use Student's distribution, and count both tails.")

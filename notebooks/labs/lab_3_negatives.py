@@ -30,6 +30,7 @@ from ppilib.interactions import (
     draw_protein_set,
     sample_negatives,
 )
+from ppilib.pairs import with_labels
 from ppilib.plots import claim
 
 # %% tags=["setup"]
@@ -56,10 +57,9 @@ models = {
 
 def evaluate(train_negatives, test_negatives):
     """Train and test both models with these lists of negatives, and the fixed positives."""
-    labels = [1] * len(train_positives) + [0] * len(train_negatives)
-    rows = {}
+    train, rows = with_labels(train_positives, train_negatives), {}
     for name, model in models.items():
-        model.fit(train_positives + train_negatives, labels)
+        model.fit(train, train.label)
         ranking = Ranking.from_scores(
             *map(model.decision_function, (test_positives, test_negatives))
         )

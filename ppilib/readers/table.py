@@ -21,7 +21,7 @@ from ppilib.readers.titles import words
 Row = list[str]
 SHEET_ERROR = r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!)"
 _COMMENT = re.compile(rf'^ *"?(?:(?!{SHEET_ERROR})[#!]|sep=.\W*$|```).*', re.M)
-_SAMPLE_ROWS, _PART_BYTES = 200, 2**26
+_SAMPLE_ROWS = 200
 
 
 class Table(Source):
@@ -163,10 +163,13 @@ class Table(Source):
 
     def _cells(self, used: Sequence[int], quoted: bool) -> pd.DataFrame:
         """Return these columns as categories, which spell each distinct cell once."""
-        parts = self._parse(used, quoted)
-        joined = {at: union_categoricals([part[at] for part in parts])[1:] for at in used}
+        body, parts, line = self._body(), [], self.start
+        for block in body:  # many blocks at a time, since each part spells its names again
+            parts.append(self._parse(chain([block], islice(body, 63)), line, used, quoted))
+            line += len(parts[-1])
+        joined = {at: union_categoricals([part[at] for part in parts]) for at in used}
         rows = pd.DataFrame({at: cells.map(_trim) for at, cells in joined.items()})
-        rows = rows.set_axis(range(self.start, self.start + len(rows)))
+        rows = rows.set_axis(range(self.start, line))
         rows = rows[(rows != "").any(axis=1)]
         if titled := [rows[at] == self.titles[at] for at in used if at < len(self.titles)]:
             rows = self.drop(rows, np.all(titled, axis=0), "repeats of the header")
@@ -180,29 +183,28 @@ class Table(Source):
                 self.leave_out("comment lines within the table", comments)
             yield block
 
-    def _parse(self, used: Sequence[int], quoted: bool) -> list[pd.DataFrame]:
-        """Return the cells, in parts of some 64 MB, below an added row that fixes the width."""
+    def _parse(
+        self, blocks: Iterator[str], line: int, used: Sequence[int], quoted: bool
+    ) -> pd.DataFrame:
+        # An added row fixes the width, and keeps pandas from taking a column for numbers.
         first = self.separator.join("?" * (max(used) + 1)) + "\n"
         try:
-            return list(
-                pd.read_csv(
-                    _Stream(chain([first], self._body())),
-                    sep=r"\s+" if self.separator == " " else self.separator,
-                    header=None,
-                    usecols=used,
-                    dtype="category",
-                    quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-                    na_filter=False,
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                    low_memory=False,
-                    chunksize=_PART_BYTES // len(self.head[self.start]),
-                )
-            )
+            return pd.read_csv(
+                _Stream(chain([first], blocks)),
+                sep=r"\s+" if self.separator == " " else self.separator,
+                header=None,
+                usecols=used,
+                dtype="category",
+                quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+            ).iloc[1:]
         except pd.errors.ParserError as error:
             row = re.search(r"inside string starting at row (\d+)", str(error))
             cause = "a quotation mark is never closed" if row else str(error)
-            raise self.error(cause, int(row[1]) + self.start - 1 if row else None) from error
+            raise self.error(cause, int(row[1]) + line - 1 if row else None) from error
 
     def _split(self, line: str) -> Row:
         if self.separator == " ":

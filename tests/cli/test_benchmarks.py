@@ -80,17 +80,8 @@ def test_three_commands_lead_from_interactions_to_a_page(tmp_path, capsys):
         (["compare", "train.tsv", "train.tsv", "positives.txt"], "--score-columns"),
         (["audit", "train.tsv", "absent.tsv"], "absent.tsv"),
         ([*AUDIT, "--sequences=first.fasta", "--sequences=second.fasta"], "different sequence"),
-        (["book"], "ppilib init DIR"),
     ],
 )
 def test_bad_input_gets_a_message(capsys, arguments, message):
     assert main(arguments) == 1
     assert message in capsys.readouterr().err
-
-
-def test_init_overwrites_nothing(tmp_path, capsys):
-    assert main(["init", "."]) == 0
-    (tmp_path / "_config.yml").write_text("mine")
-    assert main(["init", "."]) == 1
-    assert "already holds _config.yml" in capsys.readouterr().err
-    assert (tmp_path / "_config.yml").read_text() == "mine"

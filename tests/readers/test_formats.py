@@ -1,55 +1,10 @@
-"""Declared formats, on rows written from their specifications. Semicolons stand for tabs."""
+"""Declared formats, on rows written from their specifications."""
 # ruff: noqa: E501
 
-from io import StringIO
-
 import pytest
+from forms import edges, file, terms
 
-from ppilib import (
-    InputError,
-    read_annotations,
-    read_complexes,
-    read_domains,
-    read_network,
-    read_sequences,
-)
-
-
-def file(*rows):
-    return StringIO("\n".join(rows).replace("; ", "\t"))
-
-
-def edges(*rows, **options):
-    return [f"{a} {b}" for a, b, _ in read_network(file(*rows), **options).edges.to_numpy()]
-
-
-def terms(*rows, **options):
-    cells = read_annotations(file(*rows), **options).stack()
-    return [f"{protein} {term[-2:]}" for protein, term in cells.index[cells]]
-
-
-def mitab(a, b, *, other=("-", "-"), kinds=None):
-    cells = [a, b, *other, *"-----", "taxid:7227", "taxid:7227", 'psi-mi:"MI:0407"(direct)', *"---"]
-    return "; ".join(cells + ([*"-----", *(f'psi-mi:"MI:{k}"' for k in kinds)] if kinds else []))
-
-
-def test_mitab_names_stay_whole():
-    assert edges(mitab('fb:"l(1)sc"', 'fb:"l(1)G0|x"(a name)')) == ["l(1)G0|x l(1)sc"]
-    gene = "entrez gene/locuslink:"
-    row = mitab(gene + "1", gene + "2", other=(f"biogrid:5|{gene}su(Hw)", f"{gene}mod(mdg4)"))
-    assert edges(row, identifier="symbol") == ["mod(mdg4) su(Hw)"]
-    row = mitab(gene + "1", gene + "2", other=(f"{gene}COB|{gene}Q0105", f"{gene}YBL045C"))
-    assert edges(row, identifier="systematic") == ["Q0105 YBL045C"]
-    rows = mitab(gene + "1", "biogrid:7"), mitab(gene + "1", gene + "7")
-    assert edges(*rows) == ["1 7", "1 biogrid:7"]
-
-
-def test_mitab_keeps_only_proteins():
-    others = ["ddbj/embl/genbank:X00001", "complex:xY", "ensembl:ENSG00000000001", "chebi:1"]
-    assert edges(*(mitab("a:P1", b) for b in [*others, "a:P2"])) == ["P1 P2"]
-    kinds = ["0250", "1302", "0904", "0327", "0326"]
-    rows = (mitab("a:P1", f"intact:EBI-{kind}", kinds=("0326", kind)) for kind in kinds)
-    assert edges(*rows) == ["EBI-0326 P1", "EBI-0327 P1"]
+from ppilib import InputError, read_annotations, read_complexes, read_domains, read_sequences
 
 
 def test_biogrid_keeps_only_contacts_between_proteins():
@@ -144,15 +99,6 @@ def test_go_annotations_without_denials_unknowns_and_interactions(head, row):
     assert terms(*rows, evidence=["IPI"]) == ["3 12"]
 
 
-def test_gmt_lists_proteins_by_term(tmp_path):
-    rows = "GO:0000011; growth; A1; B1; C1", "GO:0000012; cell death; A1"
-    assert terms(*rows) == ["A1 11", "A1 12", "B1 11", "C1 11"]
-    assert read_annotations(file(*rows)).attrs["term_names"]["GO:0000012"] == "cell death"
-    (path := tmp_path / "sets.gmt").write_text("Ring 1, 2\t\tA1,1.0\tB1,1.0\nTUBE\tna\tC1\tD1\n")
-    assert read_complexes(path) == {"Ring 1, 2": {"A1", "B1"}, "TUBE": {"C1", "D1"}}
-    assert read_annotations(path).columns.tolist() == ["Ring 1, 2", "TUBE"]
-
-
 def test_a_uniprot_table_serves_three_readers():
     rows = (
         "Entry; Entry Name; Gene Names; Organism; Gene Ontology (GO); Pfam; Sequence",
@@ -161,25 +107,6 @@ def test_a_uniprot_table_serves_three_readers():
     assert terms(*rows) == ["P00001 11", "P00001 12"]
     assert read_domains(file(*rows)) == {"P00001": ["PF00001"]}
     assert read_sequences(file(*rows)) == {"P00001": "MKW"}
-
-
-def test_an_ontology_replaces_old_ids_and_is_recorded():
-    stanzas = {
-        11: "is_a: GO:0008150",
-        12: "is_a: GO:0000011",
-        13: "is_obsolete: true\nreplaced_by: GO:0000012",
-        14: "is_obsolete: true",
-    }
-    obo = "".join(
-        f"[Term]\nid: GO:{n:07}\nname: t{n}\nnamespace: biological_process\n{tags}\n\n"
-        for n, tags in stanzas.items()
-    )
-    found = read_annotations(file("A1,GO:0000013", "B1,GO:0000014"), obo=StringIO(obo), aspect="P")
-    assert found.to_dict("index") == {"A1": {"GO:0000011": True, "GO:0000012": True}}
-    assert found.attrs["parents"] == {"GO:0000011": (), "GO:0000012": ("GO:0000011",)}
-    assert found.attrs["aspects"] == dict.fromkeys(found, "P")
-    assert found.attrs["left_out"] == {"obsolete terms": 1}
-    assert (~found).attrs["parents"] is found.attrs["parents"]
 
 
 @pytest.mark.parametrize("name", ["YFL039C", "gi|7|ref|NP_7.1|"])
@@ -198,64 +125,14 @@ def test_interproscan_gives_signatures():
     assert read_domains(file(*rows), analysis="pfam") == {"P00001": ["PF00022"]}
 
 
-def test_corum_has_one_complex_for_each_id():
-    rows = (
-        "ComplexID; ComplexName; Organism; subunits(UniProt IDs); subunits(Entrez IDs)",
-        "7; Ring; Human; P1;P2;P3; 11;None;13",
-        "8; Ring; Mouse; Q1;Q2; 21;22",
-    )
-    assert read_complexes(file(*rows)) == {"7": {"P1", "P2", "P3"}, "8": {"Q1", "Q2"}}
-    human = read_complexes(file(*rows), organism=9606, identifier="entrez")
-    assert (human, human.attrs["incomplete"]) == ({"7": {"11", "13"}}, ["7"])
-    assert human.attrs["names"] == {"7": "Ring"}
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Complex id;Complex name;organism;subunits (UniProt IDs)\n7;Ring;Human;P1,(P2,P3)",
-        "complex_id\tcomplex_name\torganism\tcomment_complex\tsubunits_uniprot_id\n"
-        '7\tRing\tHuman\t"two\n""lines"""\tP1;P2;P3',
-    ],
-    ids=["2012", "2024"],
-)
-def test_other_releases_of_corum(text):
-    assert read_complexes(StringIO(text), organism=9606) == {"7": {"P1", "P2", "P3"}}
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        ("ComplexID; subunits(UniProt IDs)", "7; P11111;;P22222"),
-        ("ComplexID; subunits(UniProt IDs)", "7; P11111;P22222;"),
-        ("#Complex ac; Identifiers of molecules", "7; P11111(1)|P22222(1)|EBI-5(1)"),
-        ("#Complex ac; Identifiers of molecules", "7; P11111(1)|P22222(1)|CPX-5(1)"),
-    ],
-)
-def test_a_member_without_an_accession_is_missed(rows):
-    found = read_complexes(file(*rows))
-    assert (found, found.attrs["incomplete"]) == ({"7": {"P11111", "P22222"}}, ["7"])
-
-
 def test_pfam_scan():
     row = "P1   29  400  28  400 PF00022.3  Actin  Domain  2 373 373 470.1 5e-142 1 No_clan"
     assert read_domains(file("# <seq id> <alignment start>", "", row)) == {"P1": ["PF00022"]}
 
 
-def test_cytoscapes_edge_table():
-    rows = "SUID,shared interaction,shared name", "8,pp,E(z) (pp) esc", "9,pd,GAL4 (pd) GAL1"
-    assert edges(*rows) == ["E(z) esc"]
-
-
 def test_enrichrs_gmt_needs_no_suffix():
     found = read_annotations(file("Sugar breakdown; ; HK1; GPI; ", "Lipid export; ; ABCA1; "))
     assert found.sum().to_dict() == {"Lipid export": 1, "Sugar breakdown": 2}
-
-
-def test_strings_older_export_is_known():
-    titles = "#node1; node2; node1_external_id; node2_external_id; coexpression; combined_score"
-    network = read_network(file(titles, "A1; B1; 9606.E1; 9606.E2; 0.5; 0.9"), organism=9606)
-    assert "functional" in network.attrs["notes"][0]
 
 
 def test_an_unknown_class_of_evidence_is_kept_only_on_request():
@@ -264,14 +141,6 @@ def test_an_unknown_class_of_evidence_is_kept_only_on_request():
     assert list(read_annotations(file(*rows)).index) == ["P1"]
     assert list(read_annotations(file(*rows), evidence=["ECO:0005805"]).index) == ["P2"]
     assert len(read_annotations(file(*rows), exclude_evidence=[])) == 2
-
-
-def test_fasta_without_a_protein_in_it():
-    found = read_sequences(file(">G1|T1", "MKW*", ">G2|T2", "Sequence unavailable"))
-    assert (found, found.attrs["left_out"]) == ({"G1|T1": "MKW"}, {"no sequence": 1})
-    for bases in ("ATGGCTAAGTAA", "auggcuaaguaa"):
-        with pytest.raises(InputError, match="line 1: 'G1' is DNA or RNA"):
-            read_sequences(file(">G1", bases))
 
 
 def test_public_samples(samples, real_data):

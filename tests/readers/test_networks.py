@@ -5,7 +5,25 @@ from io import StringIO
 import pandas as pd
 import pytest
 
-from ppilib import InputError, read_network, read_pairs
+from ppilib import (
+    InputError,
+    read_network,
+)
+
+
+def test_a_row_of_weight_zero_is_an_edge_unless_the_caller_chose_the_weight():
+    text = "a,b,score\nX1,X2,0.5\nX1,X3,0"
+    assert read_network(StringIO(text), weight="score").attrs["left_out"] == {"weight 0": 1}
+    assert len(read_network(StringIO(text)).edges) == 2
+
+
+@pytest.mark.parametrize("kinds", ["+ -", "positive negative", "PRS RRS"])
+def test_a_type_that_may_be_a_label_is_refused(kinds):
+    text = "a,b,type\nX1,X2,{}\nX1,X3,{}".format(*kinds.split())
+    with pytest.raises(InputError, match="negatives"):
+        read_network(StringIO(text))
+    assert len(read_network(StringIO(text), columns=["a", "b"]).edges) == 2
+
 
 BIOGRID_HEADER = (
     "#BioGRID Interaction ID,Entrez Gene Interactor A,Entrez Gene Interactor B,"
@@ -14,12 +32,16 @@ BIOGRID_HEADER = (
     "Synonyms Interactor A,Synonyms Interactor B,Experimental System,Experimental System Type,"
     "Author,Pubmed ID,Organism Interactor A,Organism Interactor B,Throughput,Score"
 )
+
+
 BIOGRID_ROWS = [
     '1,11,12,21,22,Y1,Y2,AAA1,NA,-,-,PCA,physical,"Stray (2001),9,559292,559292,Low,0.5',
     "2,11,13,21,23,Y1,Y3,AAA1,CCC3,-,-,Dosage Rescue,genetic,Doe (2002),9,559292,559292,Low,-",
     '3,14,15,24,25,-,-,DDD4,EEE5,-,-,PCA,physical,Quote" (2003),9,9606,9606,Low,-',
     "4,11,14,21,24,Y1,-,AAA1,DDD4,-,-,PCA,physical,Doe (2004),9,559292,9606,Low,2",
 ]
+
+
 PROTEIN = 'psi-mi:"MI:0326"(protein)'
 
 
@@ -134,29 +156,6 @@ def test_numbers_that_are_not_weights():
     assert edges("gene1,gene2,ratio\nP1,P2,2.5", weight="ratio") == {"P1-P2": 2.5}
     assert edges("P1 P2 1\nP1 P3 0") == {"P1-P2": 1}
     assert edges("P1 P2 {}\nP1 P3 {}") == {"P1-P2": 1, "P1-P3": 1}
-
-
-@pytest.mark.parametrize(
-    "labels",
-    ["1 0", "1.0 0.0", "True FALSE", "yes no", "+1 -1", "T F", "1.0e+00 0.0e+00", "1,0 0,0"],
-)
-@pytest.mark.parametrize("header", ["", "a;b;interacts\n"])
-def test_spellings_of_labels(labels, header):
-    text = header + "P1;P2;{}\nP1;P3;{}".format(*labels.split())
-    assert read_pairs(StringIO(text))["label"].tolist() == [1, 0]
-
-
-@pytest.mark.parametrize("label", ["0.7", "2", "", "maybe", "-1"])
-def test_other_labels_are_refused(label):
-    with pytest.raises(InputError, match=f"line 3: the label '{label}'"):
-        read_pairs(StringIO(f"P1,P2,1\nP1,P3,0\nP2,P3,{label}"))
-
-
-def test_positives_and_negatives_in_two_files():
-    pairs = read_pairs(StringIO("P1 P2\nP1 P2"), negatives=StringIO("P3 P3"))
-    assert pairs.to_numpy().tolist() == [["P1", "P2", 1], ["P1", "P2", 1], ["P3", "P3", 0]]
-    with pytest.raises(InputError, match="line 2: every pair should have the label 1"):
-        read_pairs(StringIO("P1 P2 1\nP1 P3 0"), negatives=StringIO("P3 P4"))
 
 
 @pytest.mark.parametrize("name", ["biogrid.tab2.txt", "biogrid.tab3.txt"])

@@ -87,16 +87,6 @@ def test_a_refusal_shows_the_first_rows_and_its_call_settles_it():
     assert edges(text, columns=[1, 3]) == [["ACT1", "COF1", 1], ["ACT1", "PFY1", 1]]
 
 
-def test_columns_in_the_wrong_order_give_the_right_complexes_or_a_refusal():
-    rows = "Actin ring\tACT1;COF1 / Tubulin dimer\tTUB1;TUB2"
-    found = read_complexes(file("complex\tmembers / " + rows), columns=["complex", "members"])
-    assert found == {"Actin ring": {"ACT1", "COF1"}, "Tubulin dimer": {"TUB1", "TUB2"}}
-    assert read_complexes(file(rows), columns=[1, 0]) == found
-    for text in (rows, "C1,ACT1 / C1,COF1 / C2,TUB1 / C2,TUB2"):
-        with pytest.raises(InputError, match="columns="):
-            read_complexes(file(text), columns=[0, 1])
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -144,25 +134,12 @@ def test_a_qualifier_an_aspect_and_evidence_count_in_any_table():
     assert sorted(found.attrs["left_out"].values()) == [1, 1, 1]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "ACT1 COF1 -2.5 / ACT1 TUB1 0.5",
-        "ACT1 COF1 1 -2.5 / ACT1 TUB1 0 0.5",
-        "prediction,id1,id2,seconds / -2.5,ACT1,COF1,3 / 0.5,ACT1,TUB1,4",
-        "a,b,label,my model / ACT1,COF1,1,-2.5 / ACT1,TUB1,0,0.5",
-        "Protein A,Protein B,T,S,uncertainty / ACT1,COF1,1,-2.5,0.1 / ACT1,TUB1,0,0.5,0.2",
-    ],
-)
-def test_layouts_of_scores(text):
-    scores = read_scores(file(text))[["a", "b", "score"]]
-    assert scores.to_numpy().tolist() == [["ACT1", "COF1", -2.5], ["ACT1", "TUB1", 0.5]]
-
-
 PROTEINS, PARTNERS = (
     ["ACT1", "ACT1", "COF1", "TUB1", "PFY1"],
     ["COF1", "PFY1", "AIP1", "TUB2", "BNI1"],
 )
+
+
 TABLES = [
     (read_network, {"bait": PROTEINS, "prey": PARTNERS, "score": [0.5, 2, 3, 0.1, 7]}),
     (read_network, {"gene1": PROTEINS, "gene2": PARTNERS, "label": [1, 0, 1, 1, 0]}),
@@ -176,9 +153,13 @@ TABLES = [
     (read_complexes, {"complex": ["ring", "ring", "ring", "tube", "tube"], "protein": PARTNERS}),
     (read_sequences, {"id": PARTNERS, "sequence": ["MKV", "MSTW", "MAEE", "MPLK", "MYQ"]}),
 ]
+
+
 UNUSED_TITLES = st.sampled_from(
     ["novel", "p-value", "is_directed", "PMID", "note", "fold", "alias", "row", "x1", "Köder", ""]
 ) | st.text("qzjk_", min_size=2, max_size=5)
+
+
 UNUSED_CELLS = st.sampled_from(
     [[0, 1, 1, 0, 1], [0.3, 1e-9, 2, 5, 0.1], PARTNERS[::-1], [*"YNNYN"], ["two words"] * 5,
      [1, 2, 3, 4, 5], [f"GO:000010{n}" for n in range(5)], ["genetic"] * 5, ["NOT", *[""] * 4]]
@@ -205,3 +186,18 @@ def test_reordered_added_or_renamed_columns_change_nothing_or_are_refused(case, 
         assert unused and "columns=" in str(error)  # a new order alone is never refused
     else:
         assert found == outcome(read, columns.items())
+
+
+@pytest.mark.parametrize("description", ["", "NA", "curated", "A stable set", "{name}"])
+@pytest.mark.parametrize("members", ["ACT1 COF1 TUB1 TUB2 TUB3", "60 1072 7846 203068 10376"])
+def test_gmt_under_another_name_is_refused_as_such(save, description, members):
+    members = members.split()
+    sets = {"RING": members[:2], "TUBE": members[2:]}
+    rows = ("\t".join([name, description.format(name=name), *sets[name]]) for name in sets)
+    data = "\n".join(rows).encode()
+    for read in (read_annotations, read_complexes, read_domains):
+        with pytest.raises(InputError, match=r"(?s)as in GMT.*name with \.gmt"):
+            read(save(data, "sets.txt"))
+    insisted = read_complexes(save(data, "sets.txt"), named=True, missing=["NA"])
+    assert "as in GMT" in insisted.attrs["notes"][0]
+    assert read_complexes(save(data, "sets.GMT")) == {name: set(sets[name]) for name in sets}

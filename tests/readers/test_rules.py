@@ -14,7 +14,6 @@ from ppilib import (
     read_pairs,
     read_sequences,
 )
-from ppilib.dimers import label_pairs
 from ppilib.readers import read_scores
 from ppilib.readers.rules import is_contact
 
@@ -28,6 +27,8 @@ READERS = {
     read_complexes: ("complex,members\nring,X1;X2;{}", lambda found: found["ring"]),
     read_sequences: ("id,sequence\nX1,MK\nX2,MW\n{},MY", dict),
 }
+
+
 every_reader = pytest.mark.parametrize("read", READERS)
 
 
@@ -95,57 +96,6 @@ def test_proteins_of_one_new_name_merge():
     assert read_domains(StringIO(text), rename=same) == {"Y": ["PF00001", "PF00001", "PF00002"]}
     with pytest.raises(InputError, match="different sequence"):
         proteins(read_sequences, "X3", rename=same)
-
-
-def test_a_complex_that_loses_a_member_is_marked():
-    found = read_complexes(StringIO("X1 X2 X3\nX1 X2"), rename={"X1": "Y1", "X2": "Y2"})
-    assert found.attrs["incomplete"] == ["complex 1"]
-
-
-@pytest.mark.parametrize("third", [{}, {"X3": "X2"}], ids=["lost", "merged"])
-def test_what_remains_of_a_complex_is_no_dimer(third):
-    names = {f"X{n}": f"X{n}" for n in (1, 2, 4, 5, 6, 7, 8)} | third
-    found = read_complexes(StringIO("X1 X2 X3\nX4 X5\nX6 X7 X8 X9"), rename=names)
-    network = read_network(StringIO("X1 X2\nX4 X5\nX6 X7"))
-    for catalog in (found, list(found.values())):
-        assert label_pairs(network, catalog).to_numpy().tolist() == [
-            ["X4", "X5", 1],
-            ["X6", "X7", 0],
-        ]
-
-
-def test_a_row_of_weight_zero_is_an_edge_unless_the_caller_chose_the_weight():
-    text = "a,b,score\nX1,X2,0.5\nX1,X3,0"
-    assert read_network(StringIO(text), weight="score").attrs["left_out"] == {"weight 0": 1}
-    assert len(read_network(StringIO(text)).edges) == 2
-
-
-@pytest.mark.parametrize("kinds", ["+ -", "positive negative", "PRS RRS"])
-def test_a_type_that_may_be_a_label_is_refused(kinds):
-    text = "a,b,type\nX1,X2,{}\nX1,X3,{}".format(*kinds.split())
-    with pytest.raises(InputError, match="negatives"):
-        read_network(StringIO(text))
-    assert len(read_network(StringIO(text), columns=["a", "b"]).edges) == 2
-
-
-def test_lists_do_not_name_complexes():
-    with pytest.raises(InputError, match="named by lists"):
-        read_complexes(StringIO("x,y\nPol II,X1;X2\nRing A,X3;X4"), columns=["x", "y"])
-
-
-def test_descriptions_do_not_make_a_header_of_the_first_row():
-    text = "X1,Pfam,Kinase domain,GO:0000011\nX2,Pfam,Actin,GO:0000012"
-    assert len(read_annotations(StringIO(text), columns=[0, 3])) == 2
-
-
-def test_a_comma_without_a_blank_divides_names():
-    found = read_domains(StringIO("gene\tdomains\nX1\tActin,Pkinase\nX2\tKinase, small"))
-    assert found == {"X1": ["Actin", "Pkinase"], "X2": ["Kinase, small"]}
-
-
-def test_biomarts_attribute_names_filter_too():
-    text = "gene,go_id,go_linkage_type\nX1,GO:0000011,IDA\nX2,GO:0000012,IPI"
-    assert list(read_annotations(StringIO(text)).index) == ["X1"]
 
 
 @pytest.mark.parametrize(

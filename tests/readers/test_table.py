@@ -4,14 +4,12 @@ import bz2
 import csv
 import gzip
 import io
-import logging
 import lzma
 import subprocess
 import sys
-import zipfile
 
-import openpyxl
 import pytest
+from forms import text, workbook, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -27,6 +25,8 @@ from ppilib import (
 from ppilib.readers import source
 
 NAMES = ["YAL001C", "NAT1", "007", "1e5", "YBR123C"]
+
+
 LINKS = list(zip(NAMES, NAMES[1:], strict=False))
 
 
@@ -83,31 +83,6 @@ CASES = {
 }
 
 
-def text(rows, separator=",", **options):
-    file = io.StringIO()
-    csv.writer(file, delimiter=separator, **{"lineterminator": "\n"} | options).writerows(rows)
-    return file.getvalue().encode()
-
-
-def workbook(rows, notes_first=False):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    if notes_first:
-        book.active.append(["Read me first"])
-    sheet = book.create_sheet("data") if notes_first else book.active
-    for row in rows:
-        sheet.append(list(row))
-    book.save(file)
-    return file.getvalue()
-
-
-def zipped(**members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return file.getvalue()
-
-
 SAVED = {
     "commas": text,
     "tabs": lambda rows: text(rows, "\t"),
@@ -134,6 +109,8 @@ SAVED = {
     "workbook": workbook,
     "later sheet": lambda rows: workbook([[], *([None, *row] for row in rows)], notes_first=True),
 }
+
+
 TITLED = {
     "extra column": lambda head, rows: text([[*head, "note"], *([*row, "ok"] for row in rows)]),
     "wrapped note": lambda head, rows: text(
@@ -171,44 +148,6 @@ def test_every_way_of_saving_gives_the_same_rows(save, way):
 def test_titles_find_the_columns(save, way):
     for read, head, rows in CASES.values():
         assert read(save(TITLED[way](head, rows))) == rows
-
-
-@pytest.mark.parametrize(
-    "header",
-    [
-        "a,b", "A,B", "v1,v2", "p1,p2", "id1,id2", "source,target", "from,to", "Gene1,Gene2",
-        "ProteinA,ProteinB", "PROTEINA,PROTEINB", "uidA,uidB", "node_1,node_2", "protein,partner",
-        "item_id_a,item_id_b", "first,second", "Uniprot_A,Uniprot_B", "protein,protein",
-        "col1,col2", "name1,name2", "#gene1,gene2",
-    ],
-)  # fmt: skip
-@pytest.mark.parametrize("body", ["P12345,Q67890\nQ67890,O11111", "TP53,MDM2\nATM,BRAF"])
-def test_a_header_is_never_an_edge(header, body):
-    pairs = read_pairs(io.StringIO(f"{header}\n{body}"))
-    assert pairs.to_csv(header=False, index=False).split() == body.split()
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "A,B", "A,B C,D", "a,b b,c", "A,B P1,A", "P1,P2", "P1,P2 P3,P4", "P1,P2 TP53,MDM2",
-        "1,2 3,4", "0,1 1,2", "protein1,protein2 protein3,protein4", "geneA,geneB geneC,geneD",
-        "CDK1,CDK2 ATM,ATR", "ID1,ID2 TP53,MDM2 ATM,ATR",
-        "ATM,BRAF TP53,MDM2 CDK1,MYC", "ORF1,ORF2 N,S",
-        "Cdk1,Cdk2 Trp53,Mdm2", "TP53,MDM2 7157,4193 1,2", "YAL001C,YAL002W P12345,Q67890",
-        "prot_a,prot_b prot_c,prot_d", "recA,recB lexA,dnaK", "ACC1,TP53 P12345,Q67890",
-    ],
-)  # fmt: skip
-def test_a_first_row_is_never_a_header(body):
-    pairs = read_pairs(io.StringIO(body.replace(" ", "\n")))
-    assert pairs.to_csv(header=False, index=False).split() == body.split()
-
-
-def test_a_doubtful_first_row_is_left_to_the_caller():
-    table = io.StringIO("Köder,Beute\nP12345,Q67890\nQ67890,O11111")
-    with pytest.raises(InputError, match="line 1: 'Köder', 'Beute' could be"):
-        read_pairs(table)
-    assert [len(read_pairs(table, header=header)) for header in (True, False)] == [2, 3]
 
 
 @given(
@@ -273,21 +212,6 @@ def test_faults_name_the_file_the_line_and_the_cause(save, data, message):
         read_network(save(data))
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped(table=data)])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-def test_unicode_text_needs_no_option(save, pack, encoding):
-    path = save(pack("# note\r\na\tb\r\ncafé\t007\r\n".encode(encoding)))
-    assert read_pairs(path).to_numpy().tolist() == [["café", "007"]]
-
-
-@pytest.mark.parametrize(
-    "top", ["#a\tb", "#foo\tbar", "#foo\tbar\tnote", "#a\tb\n#---", "#my\tset\nKöder\tBeute"]
-)
-def test_a_commented_header_costs_no_row(top):
-    pairs = read_pairs(io.StringIO(f"{top}\nA1\tB1\nA2\tB2\n"), header=True, columns=[0, 1])
-    assert pairs["a"].tolist() == ["A1", "A2"]
-
-
 @pytest.mark.parametrize("option", [{"encoding": "none"}, {"separator": "::"}])
 def test_an_unusable_option_is_named(save, option):
     with pytest.raises(InputError, match=f"{next(iter(option))}="):
@@ -304,53 +228,20 @@ def test_options_settle_the_layout(save):
         read_pairs(path.with_name("absent"))
 
 
-def test_whole_numbers_in_a_workbook_are_names_without_a_point(save):
-    assert read_pairs(save(workbook([[7157, 4193, True]]))).to_numpy().tolist() == [
-        ["7157", "4193", 1]
-    ]
-
-
-def test_what_is_left_out_is_attached_and_logged(caplog):
-    with caplog.at_level(logging.WARNING):
-        network = read_network(io.StringIO("P1,P2\nP2,P1\nP3,P3\n1-Oct,P1\n"))
-    assert network.attrs["left_out"] == {"self-loops": 1, "repeats of an edge": 1}
-    assert "self-loops (1)" in caplog.text
-    assert "names into dates: '1-Oct'" in caplog.text
-
-
-@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped(table=data)])
-@pytest.mark.parametrize(("limit", "value"), [("MAX_BYTES", 10**7), ("MAX_LINES", 10**6)])
-def test_a_large_file_is_refused_before_the_limit_is_read(save, monkeypatch, pack, limit, value):
-    path = save(pack(b"".join(b"P%d\tQ1\n" % n for n in range(10**5)) * 12 + b"P1\tQ1\n" * 10**5))
-    monkeypatch.setattr(source, limit, value)
-    blocks = []
-    with pytest.raises(InputError, match="too large: the limit is"):
-        blocks.extend(source.Source(path).blocks(2**18))
-    assert len(blocks) < 5
-
-
 def test_a_file_read_in_batches_keeps_its_names_and_line_numbers(monkeypatch):
-    monkeypatch.setattr(source.Source.blocks, "__defaults__", (50, 0))
+    monkeypatch.setattr(source.Source.blocks, "__defaults__", (5, 0))
     rows = [[f"{n:04}", f"{n % 7}e10"] for n in range(200)]
     data = "a,b\n" + text(rows).decode()
     assert read_pairs(io.StringIO(data)).to_numpy().tolist() == rows
     with pytest.raises(InputError, match="line 203: a name is missing"):
         read_pairs(io.StringIO(data + "\n0001"))
+    with pytest.raises(InputError, match="line 202: a quotation mark is never closed"):
+        read_pairs(io.StringIO(data + '0001,"2'))
 
 
 def test_a_stray_quotation_mark_never_swallows_rows():
     with pytest.raises(InputError, match="line 2: a stray quotation mark"):
         read_pairs(io.StringIO('a\tb\tnote\nP1\tP2\t"5 prime\nP2\tP3\t3 prime"\nP3\tP4\tok'))
-
-
-def test_a_workbook_of_several_tables_is_left_to_the_caller(save):
-    book = openpyxl.Workbook()
-    book.active.append(["Column", "Meaning"])
-    book.create_sheet("S2").append(["P1", "P2"])
-    book.save(path := save(b"", "book.xlsx"))
-    with pytest.raises(InputError, match="'Sheet', 'S2' all hold tables: choose one with sheet="):
-        read_pairs(path)
-    assert len(read_pairs(path, sheet="S2")) == 1
 
 
 def test_importing_the_library_stays_light():

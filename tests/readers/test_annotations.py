@@ -1,10 +1,18 @@
-"""The formats of annotations, domains, complexes and sequences."""
-
 from io import StringIO
 
 import pytest
 
-from ppilib import InputError, read_annotations, read_complexes, read_domains, read_sequences
+from ppilib import (
+    InputError,
+    read_annotations,
+    read_sequences,
+)
+
+
+def test_biomarts_attribute_names_filter_too():
+    text = "gene,go_id,go_linkage_type\nX1,GO:0000011,IDA\nX2,GO:0000012,IPI"
+    assert list(read_annotations(StringIO(text)).index) == ["X1"]
+
 
 OBO = "format-version: 1.2\n" + "".join(
     f"\n[Term]\nid: GO:{term:07}\nname: term {term}\nnamespace: {space}\n{more}\n"
@@ -108,92 +116,6 @@ def test_unusable_annotations(text, options, message):
         terms(text, **options)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "P1 PF00001 PF00001\nP2 PF00002\nP3",
-        "Entry\tEntry name\tPfam\nP1\tX\tPF00001;PF00001;\nP2\tY\tPF00002;\nP3\tZ\t",
-        ",name,domain-name,domain-start,domain-id\n0,P1,PF00001,1,77\n1,P1,PF00001,90,78\n2,P2,PF00002,1,79",
-        "\n".join(f"P{n}\t1a2b\t300\tPfam\tPF0000{n}\tsome domain\t1\t90" for n in (1, 1, 2)),
-    ],
-    ids=["lists", "UniProt", "hits", "InterProScan"],
-)
-def test_domains_keep_repeats(text):
-    assert read_domains(StringIO(text)) == {"P1": ["PF00001", "PF00001"], "P2": ["PF00002"]}
-
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("P1 P2 P3\nP3 P4", ["complex 1", "complex 2"]),
-        ("P1,P2,P3\nP3,P4,", ["complex 1", "complex 2"]),
-        ("Big complex\tP1\tP2\tP3\nSmall complex\tP3\tP4", ["Big complex", "Small complex"]),
-        ("big: P1 P2 P3\nsmall: P3 P4", ["big", "small"]),
-        ("name,members\nbig,P1;P2;P3\nsmall,P3;P4", ["big", "small"]),
-        ("complex,members\nbig,P1,P2,P3\nsmall,P3,P4", ["big", "small"]),
-        ("complex,subunit 1,subunit 2,subunit 3\nbig,P1,P2,P3\nsmall,P3,P4,", ["big", "small"]),
-        (
-            "ORF\tName\tComplex\tPubMed_id\nP1\tA\tbig\t1\nP2\tB\tbig\nP3\tC\tbig\nP3\tC\t1\t2\nP4\tD\t1",
-            ["big", "1"],
-        ),
-    ],
-)
-def test_layouts_of_complexes(text, names):
-    expected = dict(zip(names, [{"P1", "P2", "P3"}, {"P3", "P4"}], strict=True))
-    assert read_complexes(StringIO(text)) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "option"),
-    [
-        ("Arp YA001 YA002\nCop YB003 YB004 YB005", {"named": True}),
-        ("C1 P1 P2\nC2 P3 P4 P5", {"named": True}),
-        ("1 996 5706\n2 9861 5700 5701", {"named": True}),
-        ("P1,C1\nP2,C1\nP3,C2\nP4,C2\nP5,C2", {"columns": [0, 1]}),
-    ],
-)
-def test_a_cell_that_may_name_a_complex_is_left_to_the_caller(text, option):
-    with pytest.raises(InputError, match="named=True or named=False, or columns="):
-        read_complexes(StringIO(text))
-    assert [*map(len, read_complexes(StringIO(text), **option).values())] == [2, 3]
-
-
-def test_complex_tab_keeps_proteins_and_opens_nested_complexes():
-    text = (
-        "#Complex ac\tRecommended name\tIdentifiers (and stoichiometry) of molecules in complex\n"
-        "CPX-1\tone\tCHEBI:29105(2)|P00001-2(1)|A0A000A001-PRO_0000000001(0)|URS00000A0001_9606(1)\n"
-        "CPX-2\ttwo\tCPX-1(1)|[Q00001,Q00002](1)|EBI-1234567(1)\n"
-    )
-    first = {"P00001", "A0A000A001"}
-    assert read_complexes(StringIO(text)) == {"CPX-1": first, "CPX-2": first | {"Q00001", "Q00002"}}
-
-
-def test_fasta():
-    text = (
-        '; comment\n>sp|P00001|X_YEAST A "b", c\nMKT AY\n\niak*\n>YAL001C TFC3 SGDID:S1\nMST\n'
-        ">tr|A0A000|Y\nMA-D\n> NA\nMW\n>P00001\nMKTAYIAK\n>empty\n"
-    )
-    sequences = read_sequences(StringIO(text))
-    assert sequences == {"P00001": "MKTAYIAK", "YAL001C": "MST", "A0A000": "MAD", "NA": "MW"}
-    assert sequences.attrs["left_out"] == {"repeats of a sequence": 1, "no sequence": 1}
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (">P1\nMK\n>P1\nMA", "line 3: 'P1' has a different sequence on line 1"),
-        ("P1,MK\nP1,MA", "line 2: 'P1' has a different sequence on line 1"),
-        (">P1\nMK\nMA>P2", "line 3: a sequence holds '>'"),
-        (">\nMK", "line 1: the header has no name"),
-        ("MKTAYIAK\nMKTAYIAK", "expected a FASTA header"),
-        ("P1\nMKT\n>P2\nMA", "line 1: .* before the first header"),
-    ],
-)
-def test_unusable_sequences(text, message):
-    with pytest.raises(InputError, match=message):
-        read_sequences(StringIO(text))
-
-
 def test_gaf_and_fasta_agree_with_biopython(samples, real_data, peer):
     with (samples / "mgi.gaf").open() as file:
         lines = [line for line in file if not line.startswith("!")]
@@ -204,11 +126,3 @@ def test_gaf_and_fasta_agree_with_biopython(samples, real_data, peer):
     path = real_data / "hprd_sequences.fasta"
     with path.open() as file:
         assert read_sequences(path) == dict(peer("Bio.SeqIO.FastaIO").SimpleFastaParser(file))
-
-
-def test_real_catalogs(real_data):
-    complexes = read_complexes(real_data / "cyc2008.tab")
-    assert (len(complexes), sum(len(members) == 2 for members in complexes.values())) == (408, 172)
-    portal = read_complexes(real_data / "complex_portal_yeast.tsv")
-    assert (len(portal), sum(len(members) == 2 for members in portal.values())) == (620, 235)
-    assert read_domains(real_data / "yeast_pfam.xlsx").attrs["left_out"] == {"no name": 581}

@@ -30,7 +30,6 @@ import pandas as pd
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 from scipy.special import expit
-from scipy.stats import rankdata
 from sklearn.metrics import roc_curve
 from sklearn.svm import SVC
 
@@ -53,7 +52,7 @@ from ppilib.function import (
     shuffle_labels,
     top_hits,
 )
-from ppilib.metrics import bootstrap, paired_difference, proportion
+from ppilib.metrics import Ranking, bootstrap, paired_difference, proportion
 from ppilib.plots import (
     BLUE,
     GRAY,
@@ -112,7 +111,7 @@ FOUR = [*PROBABILISTIC, "SVM"]
 # \end{aligned}
 # $$ (eq-neighbor-svm)
 #
-# Here $f_i$ is the term's score, the *slack* $\xi_i$ is how far $y_i f_i$ falls short of 1, and the cost $c$, which the primer calls $C$, is 1. The paper used LIBSVM {cite:p}`chang2011` and states no settings. We depart from that program's objective by squaring the slacks and penalizing the offset, as scikit-learn's `LinearSVC` does. We will see shortly what the square changes.
+# Here $f_i$ is the term's score, the *slack* $\xi_i$ is how far $y_i f_i$ falls short of 1, and the cost $c$, which the primer calls $C$, is 1. The paper used LIBSVM {cite:p}`chang2011` and states no settings. We depart from that program's objective by squaring the slacks and penalizing the offset. That is the objective of scikit-learn's `LinearSVC`, and we will see shortly what the square changes. It also makes the one minimum easy to find. Where $\xi_i$ is not 0, its square is $(y_i - f_i)^2$, so if we knew for which proteins that holds, the fit would be penalized least squares on them. The library, in `ppilib/function/svm.py`, solves that problem, sees which proteins have slack now, and repeats.
 #
 # ## How do we test without a leak?
 #
@@ -139,7 +138,8 @@ for ax, hidden, title in zip(
     )
     ax.set_title(title)
     ax.margins(0.15, 0.22)
-claim(C[["a", "c"]] == 1, "The proteins a and c cannot count the held-out ones.")
+counts = [C["a"], N.at["a", "term"], C["c"], N.at["c", "term"]]
+claim(counts == [1, 1, 1, 0], "The proteins a and c cannot count the held-out ones.")
 show(
     fig,
     "fig-yeast-holdout",
@@ -216,7 +216,10 @@ boxes = pd.DataFrame(
 spread = np.ptp(boxes[PROBABILISTIC], axis=1).max()
 svm_gap = boxes["Linear ML"] - boxes["SVM"]
 claim(spread == 1, "The three probabilistic models differ by at most one box.")
-claim(svm_gap.between(0, 1), "The SVM's region begins at most one box above the linear boundary.")
+claim(
+    svm_gap.min() >= 0 and svm_gap.max() == 1,
+    "The SVM's region begins up to one box above the linear boundary.",
+)
 
 libsvm = SVC(kernel="linear").fit(examples[["C", "N"]], examples["x"])
 calls = {
@@ -228,7 +231,10 @@ claim(
     calls["SVM"] < calls["Linear ML"] < calls["Binomial"],
     "The SVM is the most cautious of the four.",
 )
-claim(calls["LIBSVM"] < calls["Linear ML"] / 3, "LIBSVM's defaults say yes far less often.")
+claim(
+    calls["LIBSVM"] < min(calls["SVM"], calls["Linear ML"] / 3),
+    "LIBSVM's defaults say yes far less often.",
+)
 STYLES = {"Binomial": (RED, "--"), "Linear ML": (BLUE, "-"), "Quadratic ML": (GREEN, "-.")}
 grid = np.meshgrid(np.linspace(0, 12.6, 253), np.linspace(-0.6, 7.6, 165))
 surfaces = {
@@ -292,17 +298,16 @@ verdict(
 
 # %%
 def auc(x, scores):
-    """Return the chance that an active protein outscores an inactive one, for each column."""
-    x = np.asarray(x)
-    active = x.sum(axis=0)
-    wins = (rankdata(scores, axis=0) * x).sum(axis=0) - active * (active + 1) / 2
-    return wins / np.where(active > 0, active * (len(x) - active), np.nan)
+    """Return the chance that an active protein outscores an inactive one."""
+    return Ranking.from_scores(scores[x], scores[~x]).auc if x.any() else np.nan
+
+
+def term_aucs(truth, scores):
+    return pd.Series(map(auc, truth.to_numpy().T, scores.to_numpy().T), truth.columns)
 
 
 truth = linear.truth
-aucs = pd.DataFrame(
-    {name: auc(truth, results[name].scores) for name in PROBABILISTIC}, truth.columns
-)
+aucs = pd.DataFrame({name: term_aucs(truth, results[name].scores) for name in PROBABILISTIC})
 edge = bootstrap(
     lambda x, first, second: auc(x, first) - auc(x, second),
     truth[term],
@@ -353,21 +358,21 @@ verdict(
 
 # %% tags=["hide-cell"]
 def auc_within_folds(result):
-    """Return the AUC computed in each fold, and averaged over the folds and the terms."""
+    """Return each term's AUC, computed in each fold and averaged over the folds."""
     folds = result.truth.groupby(result.outcomes["fold"])
-    return pd.DataFrame([auc(x, result.scores.loc[x.index]) for _, x in folds]).mean().mean()
+    return pd.DataFrame([term_aucs(x, result.scores.loc[x.index]) for _, x in folds]).mean()
 
 
-within = pd.Series({name: auc_within_folds(results[name]) for name in PROBABILISTIC})
-pooled_baseline = auc(truth, results["Commonest term"].scores).mean()
+uninformed = auc_within_folds(results["Commonest term"])
+agree("The commonest term's AUCs within folds, and one half", uninformed, 0.5)
+within = pd.Series({name: auc_within_folds(results[name]).mean() for name in PROBABILISTIC})
+pooled_baseline = term_aucs(truth, results["Commonest term"].scores).mean()
 claim(
     pooled_baseline < 0.47 and (within > aucs.mean()).all(), "Pooling the folds pulls the AUC down."
 )
-for means in (aucs.mean(), within):
-    claim(
-        np.ptp(means) < 0.015 and means.idxmax() != "Quadratic ML",
-        "Over all terms, too, the quadratic model has no edge.",
-    )
+claim(max(np.ptp(aucs.mean()), np.ptp(within)) < 0.015, "Over all terms, too, the three are close.")
+claim(aucs.mean().idxmin() == "Quadratic ML", "Pooled, the quadratic model is last.")
+claim(within.idxmax() == "Linear ML", "Within folds, the linear model is first.")
 
 # The knee: proteins that have no active neighbor once their fold is hidden.
 alone = pd.concat(
@@ -577,6 +582,7 @@ claim(
     np.ptp(strict[FOUR]) < 0.035 and strict[FOUR].min() > 2.5 * strict["Commonest term"],
     "The four methods are still close, and far above the baseline.",
 )
+table(strict.to_frame("Proteins with one term"), formats="{:.1%}")
 
 # %% [markdown]
 # :::{dropdown} Does it matter that any of a protein's terms counts as right?
@@ -787,11 +793,12 @@ orders = {1: linear} | {
 
 # %% tags=["hide-input"]
 wider = {k: paired_difference(orders[k].hits, linear.hits) for k in (2, 3)}
-mean_auc = {k: auc(truth, result.scores).mean() for k, result in orders.items()}
+mean_auc = {k: term_aucs(truth, result.scores).mean() for k, result in orders.items()}
 claim([0 < change.value < 0.02 for change in wider.values()], "The second ring adds about a point.")
 claim(abs(wider[3].value - wider[2].value) < 0.005, "The third adds next to nothing more.")
 claim(
-    mean_auc[2] > mean_auc[1] + 0.01 and auc_within_folds(orders[2]) > within["Linear ML"] + 0.01,
+    mean_auc[2] > mean_auc[1] + 0.01
+    and auc_within_folds(orders[2]).mean() > within["Linear ML"] + 0.01,
     "The AUC gains, whether pooled or within folds.",
 )
 
@@ -838,6 +845,7 @@ claim(
     "No method detectably beats the commonest term.",
 )
 claim(fly_lift["SVM"].high < 0, "The SVM is far worse.")
+claim(fly_lift["Majority vote"].value < 0, "The vote falls below the commonest term.")
 fly
 
 # %% tags=["hide-input"]
@@ -864,7 +872,7 @@ show(
 )
 
 # %% [markdown]
-# At first sight the results are indeed similar: the binomial model is right for {eval}`f"{fly_results['Binomial'].accuracy:.0%}"` of the known proteins. {numref}`fig-yeast-fly` shows why that number misleads. The commonest term alone does as well, and so does the binomial model on rewired networks. No method is detectably better than ignoring the network, and the SVM, with even more weights to fit than in yeast, is far worse.
+# At first sight the results are indeed similar: the binomial model is right for {eval}`f"{fly_results['Binomial'].accuracy:.0%}"` of the known proteins. {numref}`fig-yeast-fly` shows why that number misleads. The commonest term alone does as well, and so does the binomial model on rewired networks. No method is detectably better than ignoring the network. The vote falls below that baseline, and the SVM, with even more weights to fit than in yeast, is far worse.
 #
 # This does not show that the paper was wrong about its own data, which we do not have. What it does show is that "similar results" cannot be judged from an accuracy alone.
 

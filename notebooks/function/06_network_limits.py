@@ -26,6 +26,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from scipy.special import expit, logit
 from sklearn.preprocessing import normalize
 
@@ -93,7 +94,9 @@ toy_terms = pd.DataFrame(
     {"blue": toy.proteins.isin(list("AB")), "orange": toy.proteins.isin(list("CDEFH"))},
     toy.proteins,
 )
-table(MajorityVote().fit(toy, toy_terms).decision_function("U"), formats="{:.0f}")
+votes = MajorityVote().fit(toy, toy_terms).decision_function("U")
+claim(votes == 1, "U's two votes tie.")
+table(votes, formats="{:.0f}")
 
 # %% tags=["hide-input"]
 places = {"B": (0, 0), "T": (1, 1), "V": (1, -1), "A": (1, 0), "U": (2.2, 0), "H": (3.6, 0)}
@@ -128,7 +131,7 @@ show(
 # \end{aligned}
 # $$ (eq-diffusion)
 #
-# Here $I$ is the identity matrix. The sum is a geometric series. It converges because $\tau > 0$ and the eigenvalues of $\tilde W$ lie between $-1$ and 1. (They are those of the matrix with the entries $w_{ij} / d_i$, which only takes averages and so can enlarge no vector's largest entry.) The second term of the series is a weighted vote of the neighbors, its third is a vote along paths of two edges, and so on. We divide $f$ by the same flow from *all* known proteins, which gives a share between 0 and 1. The library sums the series with sparse products, and never forms the inverse.
+# Here $I$ is the identity matrix. The sum is a geometric series. It converges because $\tau > 0$ and the eigenvalues of $\tilde W$ lie between $-1$ and 1. (They are those of the matrix with the entries $w_{ij} / d_i$, which only takes averages and so can enlarge no vector's largest entry.) The second term of the series is a weighted vote of the neighbors, its third is a vote along paths of two edges, and so on. We divide $f$ by the same flow from *all* known proteins, which gives a share between 0 and 1. The library, in `ppilib/function/diffusion.py`, sums the series with sparse products, and never forms the inverse.
 
 # %%
 TAU = 0.5
@@ -181,7 +184,7 @@ claim(
 #
 # Both walks fix in advance how much each protein's word counts. Our third challenger, `StackedPredictor`, makes several estimates and hands them to a second model, which learns from the known proteins how far to trust each. That is called *stacking* {cite:p}`wolpert1992`.
 #
-# It has one trap. A known protein's own label is the first term of {eq}`eq-diffusion`. A second stage trained on that score would learn to read the label back, and would be lost on unknown proteins. So every estimate for a known protein must be made *as if that one protein were unknown*. We build the model in four steps, with that rule in mind.
+# It has one trap. A known protein's own label is the first term of {eq}`eq-diffusion`. A second stage trained on that score would learn to read the label back, and would be lost on unknown proteins. So every estimate for a known protein must be made *as if that one protein were unknown*. We build the model in four steps, with that rule in mind. The first three are in `ppilib/function/evidence.py`, and the last is in `stacked.py` beside it.
 #
 # ### Step 1: who is alike?
 #
@@ -402,7 +405,7 @@ show(
 )
 
 # %% [markdown]
-# {numref}`fig-thinning` answers: both. More edges help every model but the untempered field, and none has leveled off. But the curves also fan out. A sparse network hides the differences between methods, because a protein with one or two neighbors leaves little to weigh. {numref}`tab-gains` measures the two effects, pairing the models protein by protein.
+# {numref}`fig-thinning` answers: both. More edges help every model but the untempered field, and none has leveled off. But the curves also fan out. The stacked model leads on every network, and with a quarter of the edges it about matches the linear potential with all of them. A sparse network hides the differences between methods, because a protein with one or two neighbors leaves little to weigh. {numref}`tab-gains` measures the two effects, pairing the models protein by protein.
 
 
 # %% tags=["hide-input"]
@@ -439,20 +442,26 @@ claim(
     "More edges help every model but the untempered field.",
 )
 claim(spread[series].is_monotonic_increasing, "The curves fan out.")
+claim(accuracy.idxmax() == "Stacked", "The stacked model leads on every network.")
 claim(
-    by_method["2006"].high < by_network.low / 2,
-    "On the old network, no method gains nearly as much as the new edges give.",
+    abs(accuracy.at["Stacked", "quarter"] - accuracy.at[linear, "2019"]) < 0.025,
+    "With a quarter of the edges, the stacked model matches the linear potential with all.",
+)
+claim(
+    by_method["2006"].low > 0 and by_method["2006"].high < by_network.low / 2,
+    "On the old network, stacking gains a little, and far less than the new edges give.",
 )
 claim(
     by_method["2019"].value > by_network.value,
     "On the new network, stacking gains as much again as the new edges gave.",
 )
 lead_kept = {name: lead.value / gains["2019"][name].value for name, lead in without_weights.items()}
+claim([lead.low > 0 for lead in without_weights.values()], "Without weights, all three still lead.")
 claim(
-    lead_kept["Diffusion"] < 0.5 < 0.7 < lead_kept["Stacked"] < 1,
-    "Without weights, stacking keeps most of its lead, and diffusion loses most of its own.",
+    lead_kept["Diffusion"] < 0.5 and lead_kept["DSD vote"] < 0.7 < lead_kept["Stacked"] < 1,
+    "Stacking keeps most of its lead, the DSD vote less, and diffusion under half.",
 )
-claim([abs(g.value) < 0.035 for g in by_field.values()], "The field adds little to its potential.")
+claim([abs(g.value) < 0.03 for g in by_field.values()], "The field adds little to its potential.")
 claim(
     accuracy.at["Field, untempered", "2019"] < accuracy.at["Commonest term", "2019"],
     "The untempered field falls below the commonest term.",
@@ -461,7 +470,7 @@ claim(
 # %% [markdown]
 # **On the old network, the paper's suggestion nearly holds.** Nothing that we have built gains more than a few points, while the new edges alone give the linear potential {eval}`f"{100 * by_network.value:.0f}"`.
 #
-# **On the new network, the method matters as much as the data.** Stacking gains as much again, and keeps most of that lead without the weights. Diffusion owes most of its lead to them.
+# **On the new network, the method matters as much as the data.** Stacking gains as much again, and keeps most of that lead without the weights. The two walks still lead without them, but by much less.
 #
 # **The random field adds little:** nothing detectable on the full networks, and a point or two on the thinned ones. That fits {ref}`Chapter 4 <chapter-4>`: the field is the same potential, which gives every edge the same say. Untempered, it floods the dense network and falls below the commonest term. The models that pull ahead are those that weigh edges, discount hubs and compare whole neighborhoods.
 
@@ -516,8 +525,9 @@ claim(
     informed["2006"] > informed["thinnest"],
     "At equal size, the old network beats the thinned new one.",
 )
+claim(old.degrees[annotations.index] > 0, "Each of our proteins has an edge in the old network.")
 claim(isolated > 0.1, "Thinning leaves many proteins without an edge.")
-claim(two_inferences.abs() < 0.015, "Belief propagation changes next to nothing.")
+claim(two_inferences.abs() < 0.01, "Belief propagation changes next to nothing.")
 
 # %% [markdown]
 # :::{dropdown} Are the old edges better, and does the inference matter?
@@ -607,7 +617,7 @@ def unit_scores(name, year):
 
 f_max = {
     year: {
-        name: fmax_interval(unit_scores(name, year), result.truth, draws=300, seed=SEED)
+        name: fmax_interval(unit_scores(name, year), result.truth, draws=500, seed=SEED)
         for name, result in results[year].items()
     }
     for year in years
@@ -625,13 +635,16 @@ claim(
     [max(found, key=found.get) == "Stacked" for found in f_max.values()],
     "The stacked model has the best Fmax on both networks.",
 )
-claim(
-    accuracy["2019"].idxmax() == "Stacked",
-    "It also has the best top-1 accuracy on the new network.",
-)
+
+# %% tags=["hide-cell"]
+for found in (
+    {year: {name: r.estimate for name, r in results[year].items()} for year in years},
+    f_max,
+):
+    table(pd.DataFrame(found).map(percent))
 
 # %% [markdown]
-# Fmax tells the same story ({numref}`tab-all-models`): the models lie close together on the old network, and the stacked one leads clearly on the new.
+# Fmax tells the same story ({numref}`tab-all-models`): the models lie close together on the old network, and the stacked one leads clearly on the new. The folded cell above gives each model's own intervals, first for top-1 accuracy and then for Fmax.
 #
 # ## Can we believe the probabilities?
 #
@@ -656,7 +669,7 @@ def top_predictions(name, year):
 probabilistic = [name for name, model in models.items() if isinstance(model, LogOddsModel)]
 errors = {
     year: {
-        name: bootstrap(calibration_error, *top_predictions(name, year), draws=300, seed=SEED)
+        name: bootstrap(calibration_error, *top_predictions(name, year), draws=500, seed=SEED)
         for name in probabilistic
     }
     for year in years
@@ -664,21 +677,13 @@ errors = {
 
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.6), sharey=True)
-shown = {"Binomial": (GREEN, "^")} | {
-    name: looks[name] for name in (linear, "Field, mean field", "Stacked")
-}
+shown = {"Binomial": GREEN, linear: BLUE, "Field, mean field": ORANGE, "Stacked": RED}
+look = {"hue": "model", "style": "model", "palette": shown, "markers": [*"^svo"], "dashes": False}
 for ax, year in zip(axes, years, strict=True):
     ax.plot([0, 1], [0, 1], color=GRAY, linewidth=1)
-    for name, (color, marker) in shown.items():
-        curve = calibration(*top_predictions(name, year)).query("count >= 30")
-        ax.plot(
-            curve["predicted"],
-            curve["observed"],
-            color=color,
-            marker=marker,
-            linewidth=1.3,
-            label=name,
-        )
+    curves = {name: calibration(*top_predictions(name, year)) for name in shown}
+    curves = pd.concat(curves, names=["model"]).query("count >= 30")
+    sns.lineplot(curves, x="predicted", y="observed", ax=ax, **look).legend().remove()
     ax.set(title=year, xlabel="Probability of the top term", xlim=(0, 1.02), ylim=(0, 1.02))
 axes[0].set_ylabel("Share that is right")
 fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
@@ -703,7 +708,7 @@ claim(
 )
 for found in errors.values():
     claim(
-        found["Stacked"].value < 0.05 and found["Stacked"].high < found["Binomial"].low,
+        found["Stacked"].value < 0.04 and found["Stacked"].high < found["Binomial"].low,
         "The stacked model is well calibrated, and the binomial model is not.",
     )
     claim(found["Commonest term"].value < 0.02, "The commonest term is well calibrated.")
@@ -876,6 +881,10 @@ claim(
     "Our DSD vote lands close to the published one.",
 )
 claim(
+    [e.low < value < e.high for e, value in zip(ours["DSD vote"], cascade, strict=True)],
+    "What the cascade adds lies within the interval of our DSD vote.",
+)
+claim(
     [e.low > value for e, value in zip(ours["Stacked"], cascade, strict=True)],
     "The stacked model exceeds that paper's best row at every level.",
 )
@@ -885,7 +894,7 @@ headline(
 )
 
 # %% [markdown]
-# Our DSD vote lands close to their row without the cascade, which suggests that the protocols match ({numref}`tab-funcat`). The stacked model exceeds their best row at every level, so its lead carries over. That is a comparison with one paper, and not with all that has been published. And these are still labels of the same yeast proteins, from a catalog that draws on the same literature.
+# Our DSD vote lands close to their row without the cascade, which suggests that the protocols match ({numref}`tab-funcat`). What the cascade adds lies within our intervals. The stacked model exceeds their best row at every level, so its lead carries over. That is a comparison with one paper, and not with all that has been published. And these are still labels of the same yeast proteins, from a catalog that draws on the same literature.
 #
 # ## Can we predict the future?
 #
@@ -956,8 +965,12 @@ claim(
     "On the old network, the best single answer is transposition.",
 )
 claim(
-    [hindsight["2006"] > future["2006", name].mean() for name in contenders],
-    "That answer beats every model there.",
+    [hindsight["2006"] > proportion(future["2006", name]).high for name in contenders],
+    "That answer clearly beats every model there.",
+)
+claim(
+    max(hindsight["2019"], future["2006", "Stacked"].mean()) < future["2019", "Stacked"].mean(),
+    "On the new network, the stacked model does better than on the old, and than any one answer.",
 )
 
 # %% [markdown]
@@ -968,9 +981,9 @@ claim(
 # :::{dropdown} Three limits of this test
 # **It is small,** and the two columns hold different proteins. They are enough to see the fall, and too few to rank the best models. In the new network these proteins have a median of {eval}`f"{degrees[0]:.0f}"` neighbors and a mean of {eval}`f"{terms_each[0]:.1f}"` terms, against {eval}`f"{degrees[1]:.0f}"` and {eval}`f"{terms_each[1]:.1f}"` for those that we cross-validated.
 #
-# **Only the 2006 network predates the labels.** The 2019 network may hold edges from the very studies that later gave these proteins their terms. Only the 2006 column is a pure forecast.
+# **Only the 2006 network predates the labels.** The 2019 network may hold edges from the very studies that later gave these proteins their terms. Its column is the better one, but only the 2006 column is a pure forecast.
 #
-# **The baseline is too easy.** The commonest term of 2015 fits none of these proteins, so beating it means little. With hindsight, one answer for all of them would have scored {eval}`f"{hindsight['2019']:.0%}"` on the new network, and {eval}`f"{hindsight['2006']:.0%}"` on the old, which is more than any model there. On the old network that answer is *transposition*. Its proteins come from Ty elements, pieces of DNA that copy themselves around the genome. That was known long before 2015, but only the later file records it. A new annotation need not be a new discovery, and this one family weighs heavily in the 2006 column.
+# **The baseline is too easy.** The commonest term of 2015 fits none of these proteins, so beating it means little. With hindsight, one answer for all of them would have scored {eval}`f"{hindsight['2019']:.0%}"` on the new network, which is less than the stacked model, and {eval}`f"{hindsight['2006']:.0%}"` on the old, which is more than any model there. On the old network that answer is *transposition*. Its proteins come from Ty elements, pieces of DNA that copy themselves around the genome. That was known long before 2015, but only the later file records it. A new annotation need not be a new discovery, and this one family weighs heavily in the 2006 column.
 # :::
 
 # %% [markdown] tags=["question"]
@@ -1042,6 +1055,11 @@ expect(
     1 / 3,
     "A score equal to t counts, and each protein has a precision and a recall of its own.",
 )
+expect(
+    max(f_at(guesses, answers, t) for t in guesses.ravel()),
+    6 / 7,
+    "The best threshold should give Fmax.",
+)
 
 
 # %% tags=["mistake"]
@@ -1107,6 +1125,11 @@ expect(
     [0, 1.5713, 0.8889],
     "The part tau stops and the rest flows on. Do you divide by the degrees of both ends?",
     tolerance=1e-3,
+)
+expect(
+    left_out(path, np.array([1.0, 1.0, 0.0]), 0.3)[0],
+    left_out(path, np.array([0.0, 1.0, 0.0]), 0.3)[0],
+    "A protein's own label must not move its score.",
 )
 
 

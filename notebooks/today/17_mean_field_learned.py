@@ -514,7 +514,7 @@ slider(
 # %% [markdown]
 # ## Does it pay in yeast?
 #
-# The library's `LearnedField` is our two layers with masking, and one refinement. With a hundred terms, each $V$ and $W$ has ten thousand entries, and a few thousand proteins cannot determine them all. So each matrix is a multiple of the identity, which learns fast, plus a free part, which learns fifty times more slowly. Given its weights, our `forward` must return its scores.
+# The library's `LearnedField`, in `ppilib/function/learned_field.py`, is our two layers with masking, and one refinement. With a hundred terms, each $V$ and $W$ has ten thousand entries, and a few thousand proteins cannot determine them all. So each matrix is a multiple of the identity, which learns fast, plus a free part, which learns fifty times more slowly. Given its weights, our `forward` must return its scores.
 
 # %%
 model = LearnedField(seed=SEED).fit(network, annotations[known])

@@ -101,6 +101,11 @@ for a, b in toy.edges[["a", "b"]].to_numpy():
 
 by_library = label_pairs(toy, catalog).set_index(["a", "b"])["label"]
 agree("By hand and by the library", pd.Series(by_hand), by_library)
+claim(
+    by_library.to_dict()
+    == dict.fromkeys(map(tuple, ["AC", "BC", "BD", "CD"]), 0) | {("E", "F"): 1},
+    "four edges are negative, and EF is positive.",
+)
 
 # %% tags=["hide-input"]
 at = {"A": (0, 1), "B": (1.2, 1), "C": (0, 0), "D": (1.2, 0), "E": (2.6, 0), "F": (2.6, 1)}
@@ -118,7 +123,7 @@ show(
 )
 
 # %% [markdown]
-# The same rule, applied to the real data, gives {numref}`tab-dimer-examples`.
+# The module to open is `ppilib/dimers/examples.py`. The same rule, applied to the real data, gives {numref}`tab-dimer-examples`.
 
 # %%
 network, complexes, domains = fetch_wiphi(), fetch_cyc2008(), fetch_yeast_domains()
@@ -136,6 +141,7 @@ counts = pd.DataFrame(
 )
 claim(counts["The paper"] == counts["Here"], "we get exactly the paper's counts.")
 claim(pd.Series(map(len, complexes.values())).mode()[0] == 2, "two is the commonest size.")
+claim(len(dimers) < len(complexes) / 2, "dimers are no majority.")
 table(
     counts,
     "tab-dimer-examples",
@@ -260,19 +266,16 @@ agree("Eigenvalues and class sizes", eigenvalues, expected, tolerance=tolerance)
 #
 # ## How do we score a model?
 #
-# Like the paper, we use ten-fold cross-validation, and report the means of precision, recall and F over the folds. A fold gets only about fifteen positives, so the luck of one shuffle shows. We repeat the whole procedure with three shuffles and average again.
+# Like the paper, we use ten-fold cross-validation, and report the means of precision, recall and F over the folds. A fold gets only about fifteen positives, so the luck of one shuffle shows. We repeat the whole procedure with five shuffles and average again.
 #
 # We add two measures. *Pooled F* counts the hits and misses of all the folds together before it divides. *Average precision* (AP) judges the order of the scores and ignores the threshold at zero; a random order scores about the share of positives, {eval}`f"{y.mean():.2f}"`. When F and AP disagree, suspect the threshold.
 
 # %%
-SHUFFLES = 3
-
-
-def random_folds(n_splits, seed):
-    return list(StratifiedKFold(n_splits, shuffle=True, random_state=seed).split(X, y))
-
-
-shuffles = [random_folds(10, SEED + number) for number in range(SHUFFLES)]
+SHUFFLES = 5
+shuffles = [
+    list(StratifiedKFold(10, shuffle=True, random_state=SEED + number).split(X, y))
+    for number in range(SHUFFLES)
+]
 
 
 def cross_validate(model, features):
@@ -296,8 +299,13 @@ LEFT_OUT = {"F1–5": ["F6", "F7"], "F1–6": ["F7"], "F1–5, 7": ["F6"], "F1�
 
 
 @cache
-def svm(name, alpha, C_pos, C_neg):
-    return cross_validate(CompositionSVC(alpha, C_pos, C_neg), X.drop(columns=LEFT_OUT[name]))
+def svm_scores(name, alpha, C_pos, C_neg, shuffle):
+    features = X.drop(columns=LEFT_OUT[name])
+    return held_out_scores(CompositionSVC(alpha, C_pos, C_neg), features, y, shuffles[shuffle])
+
+
+def svm(*settings):
+    return [svm_scores(*settings, shuffle) for shuffle in range(SHUFFLES)]
 
 
 reference = measures(svm("F1–7", 0.5, 4, 1))
@@ -334,7 +342,8 @@ show(
     caption=r"The four feature sets against the weight of the composition kernel, with $C_+ = 4$ and $C_- = 1$. F peaks early, while the ranking keeps its gain.",
     alt="Two line plots. F rises to an early peak and then falls below its start. Average precision rises and levels off.",
 )
-claim(F.loc[[0.1, 0.25]] > F.loc[0], "a little of the kernel raises F for every feature set.")
+claim(F.loc[0.1:0.5] > F.loc[0], "a little of the kernel raises F for every feature set.")
+claim(F.idxmax() == 0.25, "F peaks early, at α = 0.25.")
 claim(F.loc[[1, 2]] < F.loc[0], "a lot of the kernel lowers F.")
 claim(AP.loc[:1].diff().dropna() > 0, "average precision climbs with α.")
 claim((AP.loc[2] - AP.loc[1]).abs() < 0.01, "average precision levels off.")
@@ -342,11 +351,11 @@ claim(
     F[["F1–5, 7", "F1–7"]].mean().min() > F[["F1–5", "F1–6"]].mean().max(),
     "the sets with F7 do slightly better.",
 )
-claim((F["F1–7"] - F["F1–5, 7"]).abs() < 0.015, "F6 makes no difference.")
+claim((F["F1–7"] - F["F1–5, 7"]).abs() < 0.01, "F6 makes no difference.")
 record(
     "Figure 3, the composition kernel",
     "over a range of α, F is higher than at α = 0 for every feature set",
-    f"true of all four sets at small α ({F.loc[0, 'F1–7']:.2f} to at most {F['F1–7'].max():.2f} for F1–7); from α = 1 on, F is lower than at 0, and we do not know the paper's range",
+    f"true of all four sets from α = 0.1 to 0.5 ({F.loc[0, 'F1–7']:.2f} to at most {F['F1–7'].max():.2f} for F1–7); from α = 1 on, F is lower than at 0, and we do not know the paper's range",
     "partly",
     "fig-dimer-alpha",
 )
@@ -462,20 +471,16 @@ record(
 # %% [markdown]
 # Doubling $C_+$ changes almost nothing ({numref}`fig-dimer-sweeps`), as {eq}`eq-lone-loss` led us to expect: a lone dimer whose shortfall is below $\alpha C_+$ does not feel $C_+$ at all. The cost $C_-$ trades recall for precision. F moves much less than either, so a flat F can hide very different classifiers.
 #
-# If a large $\alpha$ only misplaces the threshold, then a smaller $C_-$ should move it back. We search all three settings together, for each feature set. To keep the search short, it uses one shuffle of five folds.
+# If a large $\alpha$ only misplaces the threshold, then a smaller $C_-$ should move it back. We search all three settings together, for each feature set. To keep the search short, it uses the first shuffle only.
+
 
 # %%
-quick = random_folds(5, SEED)
-
-
-def quick_f(model, features):
-    return precision_recall_f(y, held_out_scores(model, features, y, quick) > 0, quick)["F"]
+def first_f(scores):
+    return precision_recall_f(y, scores > 0, shuffles[0])["F"]
 
 
 cells = product(LEFT_OUT, [0, 0.25, 0.5, 1], [3, 6], [0.25, 0.5, 1, 2])
-grid = pd.Series(
-    {cell: quick_f(CompositionSVC(*cell[1:]), X.drop(columns=LEFT_OUT[cell[0]])) for cell in cells}
-)
+grid = pd.Series({cell: first_f(svm_scores(*cell, 0)) for cell in cells})
 grid = grid.rename_axis(["features", "alpha", "C_pos", "C_neg"]).sort_index()
 best = grid.groupby("features").idxmax()[list(LEFT_OUT)]
 
@@ -526,6 +531,7 @@ claim(
     averaged["F"].idxmin() == 1 and averaged.loc[1, "recall"] <= with_dimer / y.sum() + 0.01,
     "compositions alone find only dimers with a relative.",
 )
+table(averaged.drop(columns="pooled F").rename(index="{:g}".format).rename_axis("α of the average"))
 
 
 # %% [markdown]
@@ -565,7 +571,7 @@ record(
 #
 # We estimate each probability by cutting the feature into bins of equal occupancy and counting the training examples of each label, starting every count from 1. A pair is called a dimer if its log-odds are positive. The support vector machine gets to pick its best settings, so naive Bayes gets to pick its number of bins in the same way.
 #
-# We could not consult the exact features, so ours are a reconstruction from the same kinds of data. Four of them give each edge a score $o_{ij}$, and measure its *lead* over its best rival,
+# We could not consult the exact features, so ours, in `ppilib/dimers/bayes.py`, are a reconstruction from the same kinds of data. Four of them give each edge a score $o_{ij}$, and measure its *lead* over its best rival,
 #
 # $$
 # o_{ij} - \max_{l \ne i, j} \max(o_{il}, o_{jl}) ,
@@ -608,7 +614,7 @@ for label, cell in [*best.items(), ("F1–5, no kernel", ("F1–5", 0, *grid["F1
 for label, features in {"B1–6": B, "without B2": B.filter(regex="B[^2]")}.items():
     bins[label] = max(
         [10, 20, 50, 100, 200, 500, 1000],
-        key=lambda count: quick_f(NaiveBayes(count), features),
+        key=lambda count: first_f(held_out_scores(NaiveBayes(count), features, y, shuffles[0])),
     )
     runs[f"Naive Bayes, {label}"] = cross_validate(NaiveBayes(bins[label]), features)
     settings[f"Naive Bayes, {label}"] = f"{bins[label]} bins"
@@ -653,44 +659,45 @@ claim([10 < count < 1000 for count in bins.values()], "naive Bayes gets its best
 component = pair_components(examples)
 
 
-def tally(method):
-    """Return each component's part in the numerator and the denominator of pooled F."""
+def tally(method, units):
+    """Return each unit's part in the numerator and the denominator of pooled F."""
     called = np.mean(np.array(runs[method]) > 0, axis=0)
-    return np.bincount(component, 2 * called * y), np.bincount(component, called + y)
+    return np.bincount(units, 2 * called * y), np.bincount(units, called + y)
 
 
-def lead_in_f(first, second):
+def lead_in_f(first, second, units):
     def difference(top, bottom, other_top, other_bottom):
         return top.sum() / bottom.sum() - other_top.sum() / other_bottom.sum()
 
-    return bootstrap(difference, *tally(first), *tally(second), seed=SEED)
+    return bootstrap(difference, *tally(first, units), *tally(second, units), seed=SEED)
 
 
-over_bayes = lead_in_f("SVM, F1–7", "Naive Bayes, B1–6")
-over_plain = lead_in_f("SVM, F1–7", "SVM, F1–5, no kernel")
-over_five = lead_in_f("SVM, F1–7", "SVM, F1–5")
-plain_over_bayes = lead_in_f("SVM, F1–5, no kernel", "Naive Bayes, B1–6")
+COMPARISONS = {
+    "F1–7 over naive Bayes": ("SVM, F1–7", "Naive Bayes, B1–6"),
+    "F1–7 over weights alone": ("SVM, F1–7", "SVM, F1–5, no kernel"),
+    "F1–7 over F1–5": ("SVM, F1–7", "SVM, F1–5"),
+    "Weights alone over naive Bayes": ("SVM, F1–5, no kernel", "Naive Bayes, B1–6"),
+}
+leads = {name: lead_in_f(*methods, component) for name, methods in COMPARISONS.items()}
 
 
 # %% tags=["hide-input"]
-leads = {
-    "F1–7 over naive Bayes": over_bayes,
-    "F1–7 over weights alone": over_plain,
-    "F1–7 over F1–5": over_five,
-    "Weights alone over naive Bayes": plain_over_bayes,
-}
+over_bayes, over_plain, over_five, plain_over_bayes = leads.values()
 table(
     pd.DataFrame(leads, index=["Lead", "From", "To"]).T.rename_axis("Comparison"),
     "tab-dimer-leads",
     caption="Leads in pooled F, with 95% intervals. “Weights alone” is F1–5 without the kernel. The fitted models are held fixed, so the intervals are if anything too narrow.",
     formats="{:+.3f}",
 )
-claim([lead.low < 0 < lead.high for lead in leads.values()], "every interval includes zero.")
+claim([lead.value > 0.05 for lead in (over_bayes, over_plain)], "the first two leads are sizable.")
 claim(
-    [lead.value > 0.05 and lead.low > -0.03 for lead in (over_bayes, over_plain)],
-    "the first two leads are sizable, and their intervals only just reach zero.",
+    -0.03 < over_bayes.low < 0 < over_plain.low < 0.03,
+    "the first interval only just includes zero, and the second only just excludes it.",
 )
-claim([abs(lead.value) < 0.03 for lead in (over_five, plain_over_bayes)], "the last two are small.")
+claim(
+    [abs(lead.value) < 0.03 and lead.low < 0 < lead.high for lead in (over_five, plain_over_bayes)],
+    "the last two leads are too small to mean anything.",
+)
 
 svms = results.loc[[f"SVM, {name}" for name in LEFT_OUT], "F"]
 guessed = "the same pairs; we lack the tables, and our naive Bayes is a guess at theirs"
@@ -727,10 +734,20 @@ record(
 
 
 # %% [markdown]
-# Every interval in {numref}`tab-dimer-leads` includes zero. The first two leads are sizable and their intervals only just reach it, which suggests that the full model is better than our naive Bayes and than weights alone. One catalog is too small to be sure. The last two leads are too small to mean anything. The paper finds that weights alone beat naive Bayes by a wide margin, and we do not, but our naive Bayes may be stronger than the original.
+# The first two leads in {numref}`tab-dimer-leads` are sizable, which suggests that the full model is better than our naive Bayes and than weights alone. The first interval only just includes zero and the second only just excludes it, so the evidence for both is much the same. One catalog is too small to be sure. The last two leads are too small to mean anything. The paper finds that weights alone beat naive Bayes by a wide margin, and we do not, but our naive Bayes may be stronger than the original.
+
+# %% tags=["hide-cell"]
+singly = [lead_in_f(*methods, np.arange(len(y))) for methods in COMPARISONS.values()]
+claim([lead.low > 0 for lead in singly[:2]], "drawn singly, the first two leads exclude zero.")
+claim([lead.low < 0 < lead.high for lead in singly[2:]], "the last two still include zero.")
+
+# %% [markdown]
+# :::{dropdown} What if we draw the pairs one by one?
+# The first two leads and their intervals are then {eval}`f"{singly[0]:.2f}"` and {eval}`f"{singly[1]:.2f}"`, which both exclude zero, and the last two still include it. But these intervals treat the edges of one complex as independent, and so are too narrow.
+# :::
 
 # %% [markdown] tags=["question"]
-# **Quick question.** We run a hundred shuffles in place of three, and the mean F of each model hardly moves any more. Do we now know which model is better on new complexes?
+# **Quick question.** We run a hundred shuffles in place of five, and the mean F of each model hardly moves any more. Do we now know which model is better on new complexes?
 #
 # 1. Yes, since the noise has been averaged away.
 # 2. Yes, if the difference has the same sign in every shuffle.
@@ -755,14 +772,17 @@ record(
 model = CompositionSVC().fit(X, y)
 values = X[model.coef_.index]
 without = {
-    name: measures(cross_validate(CompositionSVC(), X.drop(columns=name))) for name in values
+    name: cross_validate(CompositionSVC(), X.drop(columns=name)) for name in values.iloc[:, :5]
 }
+without |= {"F6": svm("F1–5, 7", 0.5, 4, 1), "F7": svm("F1–6", 0.5, 4, 1)}  # known from above
 importance = pd.DataFrame(
     {
         "Coefficient": model.coef_,
         "× mean": model.coef_ * values.mean(),
         "× standard deviation": model.coef_ * values.std(),
-        "Change in F if left out": {name: m["F"] - reference["F"] for name, m in without.items()},
+        "Change in F if left out": {
+            name: measures(r)["F"] - reference["F"] for name, r in without.items()
+        },
     }
 ).sort_values("× mean", key=abs, ascending=False)
 
@@ -825,6 +845,10 @@ table(
     formats="{:.1%}",
 )
 claim(calls > y.sum(), "each model calls more dimers than it was trained on.")
+claim(
+    called < called_by_paper and abs(called - called_by_best) > 100,
+    "our reference model calls fewer than the paper's, and the count depends much on the settings.",
+)
 record(
     "Accuracy on the other pairs",
     f"98.7%, which means {called_by_paper} pairs called dimers",
@@ -835,7 +859,7 @@ record(
 
 
 # %% [markdown]
-# These pairs have no labels, so the figure can only be the share that is predicted negative, and a model that never predicts a dimer would score 100%. The useful column of {numref}`tab-dimer-calls` is the other one: each model calls more new dimers than it was trained on. Some may be discoveries and the rest are errors, and this experiment cannot say which. A few of the pairs are even dimers in the catalog. {ref}`Chapter 10 <all-edges>` turns this into a real test.
+# These pairs have no labels, so the figure can only be the share that is predicted negative, and a model that never predicts a dimer would score 100%. The useful column of {numref}`tab-dimer-calls` is the other one: each model calls more new dimers than it was trained on, and the count depends much on the settings. Some may be discoveries and the rest are errors, and this experiment cannot say which. A few of the pairs are even dimers in the catalog. {ref}`Chapter 10 <all-edges>` turns this into a real test.
 
 # %% [markdown] tags=["question"]
 # **Quick question.** Model A calls 500 of the unlabeled edges dimers, and model B calls 50. Which has the higher “accuracy”, and which is better?
@@ -871,7 +895,10 @@ networks = {label: fetch_wiphi(shape, floor=floor) for label, (shape, floor) in 
 rows = {}
 for label, filled in networks.items():
     features = pair_features(filled, examples, domains)
-    plain, full = (measures(cross_validate(CompositionSVC(a), features)) for a in (0, 0.5))
+    plain, full = (
+        real.loc[a] if features.equals(X) else measures(cross_validate(CompositionSVC(a), features))
+        for a in (0, 0.5)
+    )
     weighted = CompositionSVC().fit(features, y).coef_ * features.mean()
     rival = cross_validate(NaiveBayes(bins["B1–6"]), B.assign(**bayes_features(filled, examples)))
     rows[label] = {

@@ -25,8 +25,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from scipy.stats import hypergeom
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
@@ -57,12 +57,13 @@ from ppilib.dimers import (
     precision_recall_f,
 )
 from ppilib.kernels import metric_learning_kernel, min_kernel
-from ppilib.metrics import Ranking, pair_intervals
+from ppilib.metrics import Ranking, bootstrap, pair_intervals
 from ppilib.pairs import encode_pairs
 from ppilib.plots import (
     BLUE,
     GRAY,
     GREEN,
+    ORANGE,
     RED,
     agree,
     claim,
@@ -79,7 +80,7 @@ use_style()
 
 # %%
 SEED = 0
-FOLDS = 5
+FOLDS = 10
 
 network, complexes, domains = fetch_wiphi(), fetch_cyc2008(), fetch_yeast_domains()
 examples = label_pairs(network, complexes)
@@ -100,7 +101,7 @@ def ranking(labels, scores):
 
 
 # %% [markdown]
-# Throughout we use five folds, and F is *pooled*: we gather the held-out predictions of all the folds, and then count. Suppose that there are $m_+$ dimers, and that we *call* $N$ pairs (that is, predict them to be dimers), of which TP are right. Precision is $\mathrm{TP}/N$, recall is $\mathrm{TP}/m_+$, and their harmonic mean is
+# As before we use ten folds, but now F is *pooled*: we gather the held-out predictions of all the folds, and then count. Suppose that there are $m_+$ dimers, and that we *call* $N$ pairs (that is, predict them to be dimers), of which TP are right. Precision is $\mathrm{TP}/N$, recall is $\mathrm{TP}/m_+$, and their harmonic mean is
 #
 # $$
 # F = \frac{2\,\mathrm{TP}}{N + m_+} .
@@ -110,7 +111,7 @@ def ranking(labels, scores):
 #
 # The paper tries many values of $\alpha$, $C_+$ and $C_-$, and reports the best cross-validated F. Each cell's score is its true merit plus some luck, and taking the maximum selects for both. The winner's score is therefore too high on average, even though every cell was scored on held-out data.
 #
-# *Nested cross-validation* treats the choice as part of the training. Within each training set it runs a second, inner cross-validation to pick a cell, fits that cell to the whole training set, and only then looks at the test fold. What we score is the whole procedure, which is what a user would run.
+# *Nested cross-validation* treats the choice as part of the training. Within each training set it runs a second, inner cross-validation to pick a cell, fits that cell to the whole training set, and only then looks at the test fold. What we score is the whole procedure, which is what a user would run. The inner search is costly, so we give it three folds and a part of the previous chapter's grid.
 
 # %%
 GRID = list(product([0, 0.25, 1], [3, 6], [0.5, 1]))  # alpha, C+ and C-
@@ -136,18 +137,18 @@ def nested_trial(seed):
     }
 
 
-trials = pd.DataFrame([nested_trial(SEED + number) for number in range(3)])
-claim(
-    0 <= (trials["Best cell"] - trials["Nested"]).mean() < 0.03, "the best cell flatters slightly."
-)
+trials = pd.DataFrame([nested_trial(SEED + number) for number in range(4)])
+optimism = trials["Best cell"] - trials["Nested"]
+claim(0 < optimism.mean() < 0.02, "the best cell flatters slightly.")
+claim(optimism.median() < 0.005, "in most shuffles it hardly flatters at all.")
 table(
-    trials.set_axis(pd.RangeIndex(1, 4, name="Shuffle")),
+    trials.set_axis(pd.RangeIndex(1, 5, name="Shuffle")),
     "tab-nested",
     caption=f"Pooled F on random folds, for a grid of {len(GRID)} settings.",
 )
 
 # %% [markdown]
-# Here the best cell flatters the model only slightly ({numref}`tab-nested`). The cells differ in merit by more than they differ in luck, so the inner search usually finds a good one. We could not have assumed that: the bias is worst when many unrelated candidates are about equally good. The next problem is much larger.
+# Here the best cell flatters the model only slightly, and in most shuffles hardly at all ({numref}`tab-nested`). The cells differ in merit by more than they differ in luck, so the inner search usually finds a good one. We could not have assumed that: the bias is worst when many unrelated candidates are about equally good. The next problem is much larger.
 #
 # ## Can a rule that knows nothing pass the test?
 #
@@ -172,7 +173,7 @@ lookup_f = np.mean([pooled_f(y, lookup_scores(folds)) for folds in shuffled])
 claim(lookup_f > trials["Best cell"].max() + 0.2, "the lookup rule is far above any real model.")
 
 # %% [markdown]
-# On random folds it scores F = {eval}`f"{lookup_f:.2f}"`, far above any model in the previous chapter. {numref}`fig-dimer-leak` shows why. The negatives come in bunches, since a complex of $s$ proteins supplies up to $s(s-1)/2$ of them. Hide a fifth of these, and the rest still name nearly every member. A dimer supplies a single example, and when that is hidden its proteins usually vanish from training altogether. So whether we have *seen* a protein gives away the label.
+# On random folds it scores F = {eval}`f"{lookup_f:.2f}"`, far above any model in the previous chapter. {numref}`fig-dimer-leak` shows why. The negatives come in bunches, since a complex of $s$ proteins supplies up to $s(s-1)/2$ of them. Hide a tenth of these, and the rest still name nearly every member. A dimer supplies a single example, and when that is hidden its proteins usually vanish from training altogether. So whether we have *seen* a protein gives away the label.
 
 # %% tags=["hide-input"]
 toy = Network.from_edges(
@@ -236,7 +237,7 @@ show(
 # We test the paper's model with and without its kernel. We add a model in the manner of its successor {cite:p}`ruan2018`, which gives partial credit for shared domains. It adds half of the metric-learning kernel {eq}`eq-metric-learning-kernel`, built on the normalized Min kernel, to the standardized features. The half and the costs are carried over from the reference setting, so this is not the successor at its best.
 
 # %%
-disjoint = [list(ProteinDisjointKFold(FOLDS, seed=SEED + n).split(pairs, y)) for n in range(2)]
+disjoint = [list(ProteinDisjointKFold(FOLDS, seed=SEED + n).split(pairs, y)) for n in range(5)]
 
 proteins, ends = encode_pairs(pairs)
 Z = scale(X.loc[:, "F1":"F7"])  # uses no labels
@@ -281,18 +282,29 @@ fall = results["F, random"] - results["F, disjoint"]
 table(
     results,
     "tab-disjoint-folds",
-    caption="Pooled F and average precision (AP), averaged over two repeats. Each kernel is added to the seven features.",
+    caption="Pooled F and average precision (AP), averaged over two repeats of random folds and five of folds that share no protein. Each kernel is added to the seven features.",
     formats="{:.2f}",
 )
 component = pair_components(pairs)
-assert not any(set(component[train]) & set(component[test]) for train, test in disjoint[0])
+for train, test in disjoint[0]:
+    assert not set(component[train]) & set(component[test])
+    claim(len(train) + len(test) == len(y), "no example has to be left out.")
+    claim(y[test].sum() >= 10, "the folds get similar numbers of positives.")
 claim(results.loc["Lookup rule", "F, disjoint"] < 0.06, "the lookup rule collapses.")
 claim(abs(fall[PLAIN]) < 0.03, "the seven features hardly notice the change.")
+claim(fall[[PAPER, SUCCESSOR]] > 0.06, "with either kernel, F falls.")
 claim(
-    gain.loc[[PAPER, SUCCESSOR], "AP, disjoint"] < 0.7 * gain.loc[[PAPER, SUCCESSOR], "AP, random"],
-    "both kernels lose much of their advantage.",
+    [
+        0 < gain.loc[PAPER, "AP, disjoint"] < gain.loc[PAPER, "AP, random"] / 2,
+        gain.loc[SUCCESSOR, "AP, disjoint"] < gain.loc[SUCCESSOR, "AP, random"] / 2,
+        abs(gain.loc[SUCCESSOR, "F, disjoint"]) < gain.loc[SUCCESSOR, "F, random"] / 2,
+    ],
+    "both kernels lose most of their advantage.",
 )
-claim(gain.loc[PAPER, "F, disjoint"] < 0, "the composition kernel lowers F on disjoint folds.")
+claim(
+    gain.loc[PAPER, "F, random"] > 0 > gain.loc[PAPER, "F, disjoint"],
+    "the composition kernel raises F on random folds, and lowers it on disjoint ones.",
+)
 headline(
     "Do random folds test a dimer predictor?",
     f"No. On them a rule that knows no biology gets F = {lookup_f:.2f}, and our reconstruction of the paper's model {results.loc[PAPER, 'F, random']:.2f}. On folds that share no protein they get {results.loc['Lookup rule', 'F, disjoint']:.2f} and {results.loc[PAPER, 'F, disjoint']:.2f}.",
@@ -303,20 +315,24 @@ headline(
 relatives = pd.Series(component[y == 1]).groupby(X["composition"].to_numpy()[y == 1])
 near, far = ((relatives.transform(count) > 1).sum() for count in ("size", "nunique"))
 claim(far < near / 2, "most links between dimers are cut.")
+recalls = {name: np.mean(runs[name]["disjoint"][0][y == 1] > 0) for name in (PLAIN, PAPER)}
+claim(recalls[PAPER] < recalls[PLAIN] - 0.1, "the kernel still costs recall.")
 milder = [held_out_scores(CompositionSVC(0.25, 6, 1), X, y, folds) for folds in disjoint]
 milder_f = np.mean([pooled_f(y, scores) for scores in milder])
 claim(
-    abs(milder_f - results.loc[PLAIN, "F, disjoint"]) < 0.04,
-    "a milder kernel is about level with none.",
+    0 < milder_f - results.loc[PLAIN, "F, disjoint"] < 0.04,
+    "a milder kernel does a little better than none.",
 )
 
 
 # %% [markdown]
-# In {numref}`tab-disjoint-folds` the lookup rule collapses, since it now calls everything a dimer. The seven features hardly notice the change, so what they know carries over to new proteins. Both kernels lose much of their advantage, and the composition kernel now *lowers* F.
+# In {numref}`tab-disjoint-folds` the lookup rule collapses, since it now calls everything a dimer. The seven features hardly notice the change, so what they know carries over to new proteins. Both kernels lose most of their advantage, and the composition kernel now *lowers* F.
 #
 # :::{dropdown} Why the composition kernel loses its gain
-# The control of {ref}`Chapter 9 <chapter-9>` showed that the kernel costs recall through its diagonal, and repays it through the pairs that it links. The cost remains, but many links are now cut. Of the {eval}`int(near)` dimers that share their composition with another dimer, only {eval}`int(far)` have such a relative in a different component. A milder setting from that chapter's ridge, $\alpha = 0.25$ and $C_+ = 6$, pays less. It reaches F = {eval}`f"{milder_f:.2f}"` on these folds, about as much as no kernel.
+# The control of {ref}`Chapter 9 <chapter-9>` showed that the kernel costs recall through its diagonal, and repays it through the pairs that it links. The cost remains, but many links are now cut. Of the {eval}`int(near)` dimers that share their composition with another dimer, only {eval}`int(far)` have such a relative in a different component. The best setting of that chapter's grid, $\alpha = 0.25$ and $C_+ = 6$, is milder and pays less. It reaches F = {eval}`f"{milder_f:.2f}"` on these folds, a little more than no kernel.
 # :::
+#
+# The {eval}`f"{len(y):,}"` examples form only {eval}`len(set(component))` components, and the largest holds {eval}`f"{np.bincount(component).max():,}"` of them. So the folds cannot be equal, which is one reason to pool F.
 #
 # Random folds are not wrong in themselves. They tell how well we can fill gaps among well-cataloged proteins. But a newly found complex is usually made of other proteins, and then the disjoint folds are the better guide. {ref}`Chapter 14 <chapter-14>` meets the same distinction in the prediction of interactions.
 #
@@ -325,12 +341,15 @@ claim(
 #
 # Every example so far, positive or negative, lies within a known complex. So the models have learned to answer this: *given that these two proteins are in a complex together, is it a complex of two?* Eight edges in nine are in no known complex. They are passing contacts, errors, and complexes that await discovery, and no model has been shown one. Such an edge, with no third member in sight, looks more like a dimer than like a piece of the ribosome. The negatives are a *biased sample* of the edges that are not dimers.
 #
-# So we test on all the edges. The labeled ones go into folds that share no protein, and the others into folds at random. Each edge is scored by a model that has not seen its fold's labels, and we take the average precision of the known dimers in the whole ranking. An undiscovered dimer counts as an error, so the true precision can only be higher.
+# So we test on all the edges. The labeled ones go into five folds that share no protein, and the others into those folds at random. Each edge is scored by a model that has not seen its fold's labels, and we take the average precision of the known dimers in the whole ranking. An undiscovered dimer counts as an error, so the true precision can only be higher.
 #
 # A trained model should at least beat the *simple rules*, which need no training. We try three. Two are from {ref}`Chapter 7 <chapter-7>`: an edge's lead over its best rival, F1 − F2, and over its best third member, F1 − F4. The third asks how much of both proteins' attention the edge takes. With $W_i$ the sum of the weights at protein $i$, it is the *normalized weight* $w_{ij} / \sqrt{W_i W_j}$.
 
 
 # %%
+EDGE_FOLDS = 5
+
+
 class AllEdges:
     """The test on all the edges of one network, with the scores of the baselines."""
 
@@ -338,7 +357,7 @@ class AllEdges:
         self.network, self.domains, edges = network, domains, network.edges
         self.examples = label_pairs(network, complexes)
         self.y = self.examples["label"].to_numpy()
-        self.folds = edge_folds(network, self.examples, self.y, n_splits=FOLDS, seed=SEED)
+        self.folds = edge_folds(network, self.examples, self.y, n_splits=EDGE_FOLDS, seed=SEED)
         label = edges.merge(self.examples, how="left")["label"]
         self.rows, self.truth = np.flatnonzero(label.notna()), (label == 1).to_numpy()
 
@@ -514,7 +533,7 @@ claim(
 #
 # These two and F7 enter as $\ln(1 + \cdot)$. The last feature asks whether a protein's *relatives* sit in large complexes. Give every protein the largest $\text{third}_h$ among its edges. For protein $i$, average this over the other proteins $l$, with the weights $k(l, i)$. So that the average always exists, add one imaginary relative, of weight 1, whose value is the network's mean. The feature is the larger of the averages for $i$ and $j$. No feature uses a label or a protein's name, so there is no lookup rule for the model to learn.
 #
-# The model is now a few lines. We standardize the twelve features, fit the two regressions with a mild penalty, and apply {eq}`eq-dimer-score`. `DimerPredictor` does the same, and its `rank_edges` lists every edge, best first.
+# The model is now a few lines. We standardize the twelve features, fit the two regressions with a mild penalty, and apply {eq}`eq-dimer-score`. `DimerPredictor` does the same, and its `rank_edges` lists every edge, best first. The module to open is `ppilib/dimers/predictor.py`, with the features in `surroundings.py` beside it.
 
 
 # %%
@@ -535,8 +554,8 @@ def kinds(test, train):
 
 
 predictor = DimerPredictor(network, domains).fit(pairs, y)
-z = scale(np.hstack(predictor.surroundings_.describe(network.edges)))
-by_hand = three_kinds(z, *kinds(wiphi, slice(None)))
+wiphi.features = pd.concat(predictor.surroundings_.describe(network.edges), axis=1)
+by_hand = three_kinds(scale(wiphi.features), *kinds(wiphi, slice(None)))
 agree(
     "By hand and by the library",
     by_hand,
@@ -550,6 +569,8 @@ table(predictor.rank_edges().head(3), formats="{:.2f}", index=False)
 # ## Does it find more dimers?
 #
 # We chose the features and the penalty on other yeast networks: those of {cite:t}`collins2007` and {cite:t}`krogan2006`, BioGRID and MIPS, with their unions and unweighted versions, labeled by CYC2008 and by the Complex Portal, a later catalog. We fixed the model before scoring it on WI-PHI, and on a human network, hu.MAP {cite:p}`drew2017`, with the catalog CORUM {cite:p}`ruepp2010` and no domains.
+#
+# The features use no labels, so we compute them once for each network, and refit only the regressions in each fold. On the first network we confirm that the library's `held_out_scores` gives the same.
 
 # %%
 OURS = "DimerPredictor"
@@ -559,11 +580,27 @@ tests = {
     "WI-PHI": wiphi,
     "hu.MAP": AllEdges(fetch_humap(), fetch_corum()),
 }
+
+
+def held_out(test, features, method=three_kinds):
+    z, scores = scale(features), np.empty(len(features))
+    for train, tested in test.folds:
+        scores[tested] = method(z, *kinds(test, train))[tested]
+    return scores
+
+
 for test in tests.values():
-    model, edges = DimerPredictor(test.network, test.domains), test.network.edges
-    test.scores[OURS] = held_out_scores(
-        model, test.examples, test.y, test.folds, tested=edges, method="dimer_probability"
-    )
+    if test is not wiphi:
+        around = Surroundings(test.network, test.domains)
+        test.features = around.from_network.join(around.from_domains)
+    test.scores[OURS] = held_out(test, test.features)
+
+first = tests["Collins"]
+model, edges = DimerPredictor(first.network, domains), first.network.edges
+by_library = held_out_scores(
+    model, first.examples, first.y, first.folds, tested=edges, method="dimer_probability"
+)
+agree("By hand and by the library", first.scores[OURS], by_library, tolerance=1e-5)
 after = pd.DataFrame(
     {name: {m: test.ap(s) for m, s in test.scores.items()} for name, test in tests.items()}
 )
@@ -668,30 +705,23 @@ def two_factors(z, dimers, larger, rest):
     return expit(log_odds(z, np.r_[dimers, larger], rest)) * expit(log_odds(z, dimers, larger))
 
 
-def held_out_ap(test, features, method=three_kinds):
-    z, scores = scale(features), np.empty(len(features))
-    for train, tested in test.folds:
-        scores[tested] = method(z, *kinds(test, train))[tested]
-    return test.ap(scores)
-
-
 def build_up(test):
-    own, by_domains = Surroundings(test.network, test.domains).describe(test.network.edges)
-    ends, squares = test.network.ends, np.exp(2 * own["surprise"].to_numpy())
+    features = test.features
+    ends, squares = test.network.ends, np.exp(2 * features["surprise"].to_numpy())
     plain = np.sort(squares[:, None] / np.bincount(ends.ravel(), squares.repeat(2))[ends])
-    everything = own.join(by_domains)
     steps = {
-        "Surprise": own[["surprise"]],
-        "+ shares of surprise": np.c_[own["surprise"], plain, np.log(plain).sum(axis=1)],
-        "+ cohesion": own.loc[:, :"larger share"],
-        "+ third members": own.loc[:, :"relative third member"],
-        "+ degrees": own,
-        "+ domains": everything,
+        "Surprise": features[["surprise"]],
+        "+ shares of surprise": np.c_[features["surprise"], plain, np.log(plain).sum(axis=1)],
+        "+ cohesion": features.loc[:, :"larger share"],
+        "+ third members": features.loc[:, :"relative third member"],
+        "+ degrees": features.loc[:, :"degrees"],
     }
-    return {name: held_out_ap(test, features) for name, features in steps.items()} | {
-        "Second factor alone": held_out_ap(test, everything, second_factor),
-        "A regression for each factor": held_out_ap(test, everything, two_factors),
+    scores = {name: held_out(test, some) for name, some in steps.items()} | {
+        "+ domains": test.scores[OURS],
+        "Second factor alone": held_out(test, features, second_factor),
+        "A regression for each factor": held_out(test, features, two_factors),
     }
+    return {name: test.ap(found) for name, found in scores.items()}
 
 
 ingredients = pd.DataFrame({name: build_up(test) for name, test in tests.items()})
@@ -730,9 +760,31 @@ claim(
 #
 # One more call adds $2P_{N+1}$ to the numerator and 1 to the denominator. The new fraction is a weighted mean of the old one and $2P_{N+1}$, so it is larger exactly when $2P_{N+1} > \tilde F(N)$. Once this fails, the new fraction is still at least $2P_{N+1}$, and the probabilities only fall, so it fails for good. We should therefore go on calling pairs until their probability falls to *half of the best attainable F*.
 
+
+# %%
+def thresholded(z, labels, train):
+    """Return the log-odds of all rows, less the threshold that is best on the training rows."""
+    f = log_odds(z, train[labels[train] == 1], train[labels[train] == 0])
+    ordered = np.sort(f[train])[::-1]
+    hits = expit(ordered).cumsum()
+    last = np.argmax(2 * hits / (np.arange(1, len(hits) + 1) + hits[-1]))
+    return f - ordered[last : last + 2].mean()
+
+
+by_hand = thresholded(scale(wiphi.features)[wiphi.rows], y, np.arange(len(y)))
+agree("By hand and by the library", by_hand, predictor.decision_function(pairs), tolerance=1e-5)
+
+
 # %% tags=["hide-input"]
+def within_complexes(test, folds):
+    z, scores = scale(test.features)[test.rows], np.empty(len(test.y))
+    for train, tested in folds:
+        scores[tested] = thresholded(z, test.y, train)[tested]
+    return scores
+
+
 runs[OURS] = {
-    protocol: [held_out_scores(predictor, pairs, y, folds) for folds in repeats]
+    protocol: [within_complexes(wiphi, folds) for folds in repeats]
     for protocol, repeats in PROTOCOLS.items()
 }
 results = summary()
@@ -751,21 +803,48 @@ claim(
     "it scores alike on both kinds of folds.",
 )
 
+fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.6), sharey=True)
+colors = {PLAIN: GRAY, PAPER: BLUE, SUCCESSOR: GREEN, OURS: RED}
+for ax, protocol in zip(axes, PROTOCOLS, strict=True):
+    ax.set_prop_cycle(color=colors.values(), linestyle=[":", "--", "-.", "-"])
+    draw_precision(ax, {name: ranking(y, runs[name][protocol][0]) for name in colors})
+    for name, color in (colors | {"Lookup rule": ORANGE}).items():
+        point = precision_recall_f(y, runs[name][protocol][0] > 0)
+        style = {"s": 50} if name in colors else {"s": 150, "marker": "*", "label": name}
+        ax.scatter(
+            *point[["recall", "precision"]], c=color, ec="k", zorder=3, clip_on=False, **style
+        )
+    ax.set(title=f"{protocol.capitalize()} folds", ylim=(0, 1.02))
+    ax.get_legend().remove()
+    ax.label_outer()
+fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+show(
+    fig,
+    "fig-dimer-thresholds",
+    caption="The paper's question, in the first repeat. Each dot marks a model's own threshold.",
+    alt="On random folds the lookup rule is near the top right corner. On disjoint folds it drops to the floor, the kernels' curves sink, and that of DimerPredictor is highest over most of the range.",
+)
+
 
 # %% tags=["hide-cell"]
 def best_f(scores):
-    precision, recall, _ = precision_recall_curve(y, scores)
-    return np.max(2 * precision * recall / np.maximum(precision + recall, 1e-12))
+    curve = ranking(y, scores).precision_recall()
+    return (2 / (1 / curve["precision"] + 1 / curve["recall"])).max()
 
 
-hindsight = max(
-    np.mean([best_f(s) for s in runs[m]["disjoint"]]) for m in (PLAIN, PAPER, SUCCESSOR)
-)
+def tally(pairs, labels, repeats):
+    """Return each component's part in the numerator and the denominator of F."""
+    units, called = pair_components(pairs), np.mean(np.array(repeats) > 0, axis=0)
+    return np.bincount(units, 2 * called * labels), np.bincount(units, called + labels)
 
-claim(
-    abs(hindsight - results.loc[OURS, "F, disjoint"]) < 0.02,
-    "the threshold explains our lead in F.",
-)
+
+def ratio(top, bottom):
+    return top.sum() / bottom.sum()
+
+
+def lead_in_f(pairs, labels, ours, theirs):
+    counts = *tally(pairs, labels, ours), *tally(pairs, labels, theirs)
+    return bootstrap(lambda a, b, c, d: ratio(a, b) - ratio(c, d), *counts, seed=SEED)
 
 
 def lead_in_ap(pairs, labels, ours, theirs):
@@ -774,43 +853,70 @@ def lead_in_ap(pairs, labels, ours, theirs):
     return drawn.difference("ours", "theirs", "average_precision")
 
 
-over_paper = lead_in_ap(pairs, y, runs[OURS]["disjoint"][0], runs[PAPER]["disjoint"][0])
+ours = runs[OURS]["disjoint"]
+rivals = {name: runs[name]["disjoint"] for name in (PLAIN, PAPER, SUCCESSOR)}
+hindsight = max(np.mean([best_f(scores) for scores in run]) for run in rivals.values())
+rivals["+ milder composition kernel"] = milder
+f_leads = {name: lead_in_f(pairs, y, ours, run) for name, run in rivals.items()}
+over_paper = lead_in_ap(pairs, y, ours[0], rivals[PAPER][0])
+interval = bootstrap(ratio, *tally(pairs, y, ours), seed=SEED)
+by_repeat = [pooled_f(y, scores) for scores in ours]
+by_fold = [precision_recall_f(y, s > 0, f)["F"] for s, f in zip(ours, disjoint, strict=True)]
+shown = pd.Series({name: f"{lead:+z.2f}" for name, lead in f_leads.items()})
+table(shown.rename_axis("On disjoint folds, over").to_frame("Our lead in F, with its 95% interval"))
+claim(np.ptp(by_repeat) < interval.high - interval.low, "the repeats understate the uncertainty.")
+
+claim(
+    results.loc[SUCCESSOR, "F, disjoint"] + 0.02 < hindsight < results.loc[OURS, "F, disjoint"],
+    "the threshold explains much of our lead in F.",
+)
+claim(
+    f_leads[SUCCESSOR].low < 0 < f_leads[PAPER].low,
+    "our lead in F is clear over the paper's model, and not over the best rival.",
+)
 claim(over_paper.low < 0 < over_paper.value, "our lead at the paper's question could be luck.")
 
 # %% [markdown]
-# At the paper's question our model scores alike on both kinds of folds, as it should, having no way to recognize a protein ({numref}`tab-dimer-predictor`). When the proteins are new it comes first, but this lead could be luck. It is clear on the Krogan network and about nil on the Collins network, although we developed the model on both ({numref}`tab-other-networks`).
+# At the paper's question our model scores alike on both kinds of folds, as it should, having no way to recognize a protein ({numref}`tab-dimer-predictor`). When the proteins are new it comes first. Its lead in F over the paper's model is clear, but that over the best rival could be luck. On the Krogan network it ranks the pairs clearly better than the paper's model, and on the Collins network no better, although we developed the model on both ({numref}`tab-other-networks`).
 
 # %% tags=["hide-input"]
-elsewhere, other_leads = {}, {}
+elsewhere, other_leads, other_f_leads = {}, {}, {}
 for name in ("Collins", "Krogan"):
     test = tests[name]
     known = test.examples[["a", "b"]]
     folds = list(ProteinDisjointKFold(FOLDS, seed=SEED).split(known, test.y))
     factor = network.edges["weight"].mean() / test.network.edges["weight"].mean()
     rescaled = Network(test.network.proteins, test.network.adjacency * factor)
-    inputs = {
-        "F, paper's model": (CompositionSVC(), pair_features(test.network, known, domains)),
-        "F, with rescaled weights": (CompositionSVC(), pair_features(rescaled, known, domains)),
-        f"F, {OURS}": (DimerPredictor(test.network, domains), known),
-    }
-    scored = {row: held_out_scores(*one, test.y, folds) for row, one in inputs.items()}
-    elsewhere[name] = {row: pooled_f(test.y, scores) for row, scores in scored.items()}
-    other_leads[name] = lead_in_ap(
-        known, test.y, scored[f"F, {OURS}"], scored["F, with rescaled weights"]
+    raw, theirs = (
+        held_out_scores(CompositionSVC(), pair_features(version, known, domains), test.y, folds)
+        for version in (test.network, rescaled)
     )
-elsewhere = pd.DataFrame(elsewhere)
+    mine = within_complexes(test, folds)
+    elsewhere[name] = [pooled_f(test.y, scores) for scores in (raw, theirs, mine)]
+    other_f_leads[name] = lead_in_f(known, test.y, [mine], [theirs])
+    other_leads[name] = lead_in_ap(known, test.y, mine, theirs)
+elsewhere = pd.DataFrame(elsewhere, ["F, paper's model", "F, with rescaled weights", f"F, {OURS}"])
 claim(elsewhere["Collins"].idxmax() != f"F, {OURS}", "our lead does not hold on every network.")
+claim(abs(elsewhere.iloc[1] - elsewhere.iloc[0]) < 0.05, "the unit of the weights matters little.")
+claim([lead.low < 0 < lead.high for lead in other_f_leads.values()], "both leads in F may be luck.")
+claim(
+    other_leads["Collins"].value < 0.02 and other_leads["Krogan"].low > 0,
+    "our lead in AP is clear on the Krogan network, and nil on the Collins network.",
+)
 shown = elsewhere.map("{:.2f}".format)
+shown.loc["Our lead in F"] = [f"{lead:+z.2f}" for lead in other_f_leads.values()]
 shown.loc["Our lead in AP"] = [f"{lead:+z.2f}" for lead in other_leads.values()]
 table(
     shown,
     "tab-other-networks",
-    caption="The paper's question on the two networks where we developed our model, in folds that share no protein. The lead is over the model with rescaled weights, with its 95% interval.",
+    caption="The paper's question on the two networks where we developed our model, in folds that share no protein. The leads are over the model with rescaled weights, with their 95% intervals.",
 )
 
 # %% [markdown]
-# :::{dropdown} Is the lead only the threshold? And why rescale?
-# Our model chooses its threshold and the others leave theirs at 0. So let each support vector machine have the threshold that is best in hindsight, chosen with the test labels. On folds that share no protein, the best of them then reaches F = {eval}`f"{hindsight:.2f}"`, so the threshold explains our lead in F. It cannot explain the lead in average precision, but chance can: in the first repeat, the lead over the paper's model and its 95% interval are {eval}`f"{over_paper:+.2f}"`.
+# :::{dropdown} How sure is our F? Is the lead only the threshold? And why rescale?
+# On folds that share no protein, our five repeats give a pooled F from {eval}`f"{min(by_repeat):.2f}"` to {eval}`f"{max(by_repeat):.2f}"`. (Averaged over folds, as in the paper, F is {eval}`f"{np.mean(by_fold):.2f}"`.) The repeats all use the same dimers, so their spread understates our uncertainty. Resampling the components, as in {ref}`Chapter 9 <chapter-9>`, gives a 95% interval from {eval}`f"{interval.low:.2f}"` to {eval}`f"{interval.high:.2f}"`. The folded table above gives our lead in F over each rival in the same way.
+#
+# Our model chooses its threshold and the others leave theirs at 0. So let each support vector machine have the threshold that is best in hindsight, chosen with the test labels. On folds that share no protein, the best of them then reaches F = {eval}`f"{hindsight:.2f}"`, so the threshold explains much of our lead in F. It cannot explain the lead in average precision, but chance can: in the first repeat, the lead over the paper's model and its 95% interval are {eval}`f"{over_paper:+.2f}"`.
 #
 # The weights of the Collins and Krogan networks lie between 0 and 1. That matters to the paper's model, whose features are not scaled: dividing the weights by 100 acts like multiplying the penalty on their coefficients by $100^2$. In fairness we run it twice, on the weights as they come and rescaled to the mean of WI-PHI's.
 # :::
@@ -879,13 +985,28 @@ claim(top.drop("Chance") > 20 * top["Chance"], "every ranking is far above chanc
 claim(top.drop("Chance") >= top[OURS] - 1, "the others do as well in the top hundred.")
 claim(found.loc[1000].idxmax() == OURS, "further down, our model finds most.")
 
-n_called = {
-    "lookup": lookup(pairs, y, others).sum(),
-    "second factor": predictor.predict(others).sum(),
-}
+# %% tags=["hide-cell"]
+p_value = hypergeom.sf(top[OURS] - 1, len(confirmed), confirmed.sum(), 100)
+claim(p_value < 1e-4, "luck would give so many less than once in ten thousand times.")
+claim(top.max() < 15, "the counts are small.")
+
+n_called = pd.Series(
+    {
+        "Never a dimer": 0,
+        "Paper's model": np.sum(rankings["Paper's model"] > 0),
+        OURS: predictor.predict(others).sum(),
+        "Lookup rule": lookup(pairs, y, others).sum(),
+    }
+)
+claim(n_called.is_monotonic_increasing, "the model that does nothing is the most accurate.")
+claim(n_called["Lookup rule"] > 0.4 * len(others), "counting calls unmasks the lookup rule.")
 claim(
-    n_called["lookup"] > 0.4 * len(others) and n_called["second factor"] > 3 * rankings[OURS].sum(),
-    "counting calls unmasks the lookup rule and the second factor.",
+    n_called[OURS] > 3 * max(y.sum(), rankings[OURS].sum()),
+    "the second factor alone calls far too many.",
+)
+table(
+    pd.DataFrame({"Called dimers": n_called, "“Accuracy”": 1 - n_called / len(others)}),
+    formats="{:.1%}",
 )
 
 
@@ -895,20 +1016,22 @@ claim(
 # :::{dropdown} The limits of this test, and what 98.7% hides
 # An edge that is missing from the later catalog may be a dimer that nobody has curated, so the counts are lower bounds. Curators read the same literature that gave WI-PHI its heaviest weights, which favors the weight. And our domains date from 2020, so this is no sealed forecast.
 #
-# Counting the calls on unlabeled edges is more instructive than turning them into an accuracy. The lookup rule calls {eval}`f"{n_called['lookup']:,}"` of them, which unmasks it at once. Our own `predict`, which assumes that the pair is in a complex, calls {eval}`f"{n_called['second factor']:,}"`. With both factors, the probabilities of all these edges add up to {eval}`f"{rankings[OURS].sum():.0f}"`. For unlabeled edges, use `rank_edges`.
+# A random hundred would hold as many dimers as our top hundred less than once in ten thousand draws, by the hypergeometric distribution, that of draws without replacement.
+#
+# By the paper's accuracy on unlabeled edges, the best model in the folded table above is the one that never calls a dimer. The counts of calls are more instructive. The lookup rule calls {eval}`f"{n_called['Lookup rule']:,}"` of them, which unmasks it at once. Our own `predict`, which assumes that the pair is in a complex, calls {eval}`f"{n_called[OURS]:,}"`. With both factors, the probabilities of all these edges add up to {eval}`f"{rankings[OURS].sum():.0f}"`. For unlabeled edges, use `rank_edges`.
 # :::
 #
 # ## Things to try
 #
 # - Set `SEED` to another number. Which differences in {numref}`tab-dimer-ingredients` keep their sign?
 # - In `tests`, take the Krogan network without its weights: replace `fetch_krogan()` by `Network.from_edges(fetch_krogan().edges[["a", "b"]])`. The rule F1 − F2 has almost nothing left to work with. How much does cohesion add now?
-# - Set `FOLDS` to 2, so that each model learns from half of the dimers. Which models lose most, and does a simple rule catch up?
+# - Set `EDGE_FOLDS` to 2, so that each model learns from half of the dimers. Which models lose most, and does a simple rule catch up?
 #
 # ## Takeaways
 #
 # - The best cell of a grid is an optimistic estimate. Nested cross-validation scores the choice as well as the model.
 # - Before trusting a protocol, try a rule that ought to fail. On random folds, remembering which proteins were in negatives beats every real model.
-# - Folds that share no protein remove much of the advantage of the domain kernels, and leave the seven features as they were.
+# - Folds that share no protein remove most of the advantage of the domain kernels, and leave the seven features as they were.
 # - A classifier answers the question that its negatives pose. The paper's give $P(\text{dimer} \mid \text{in a complex})$, and a second regression, against all other edges, supplies the missing factor. {ref}`Chapter 12 <chapter-12>` takes up the choice of negatives in earnest.
 # - Always run the simple rules. Among all edges, one subtraction beats the paper's model on WI-PHI, and does as well as ours on hu.MAP.
 # - To maximize F, call every pair whose probability exceeds half of the best attainable F.

@@ -72,7 +72,7 @@ class Source:
         result.attrs = {"left_out": self.left_out, "notes": self.notes, **details}
         return result
 
-    def blocks(self, size: int = 2**20, skip: int = 0) -> Iterator[str]:
+    def blocks(self, size: int = 2**18, skip: int = 0) -> Iterator[str]:
         """Yield the text after `skip` lines, in blocks. Its size is projected from the first."""
         characters, lines = 0, skip
         try:

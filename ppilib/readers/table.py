@@ -164,8 +164,8 @@ class Table(Source):
     def _cells(self, used: Sequence[int], quoted: bool) -> pd.DataFrame:
         """Return these columns as categories, which spell each distinct cell once."""
         body, parts, line = self._body(), [], self.start
-        for block in body:  # many blocks at a time, since each part spells its names again
-            parts.append(self._parse(chain([block], islice(body, 63)), line, used, quoted))
+        for block in body:  # some 64 MB at a time, since each part spells its names again
+            parts.append(self._parse(chain([block], islice(body, 255)), line, used, quoted))
             line += len(parts[-1])
         joined = {at: union_categoricals([part[at] for part in parts]) for at in used}
         rows = pd.DataFrame({at: cells.map(_trim) for at, cells in joined.items()})

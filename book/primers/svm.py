@@ -136,7 +136,7 @@ margins = y * (points @ w + model.intercept_[0])
 primal = w @ w / 2 + C * np.maximum(0, 1 - margins).sum()
 dual = multipliers.sum() - w @ w / 2
 
-agree("The primal and the dual objective", primal, dual, tolerance=1e-5)
+agree("The primal and the dual objective", primal, dual, tolerance=1e-5 * dual)
 beyond, short = margins > 1.001, margins < 0.999
 expected = np.where(short, C, np.where(beyond, 0, multipliers))
 agree("Multipliers, against 0 beyond the margin and C short of it", multipliers, expected)

@@ -366,7 +366,7 @@ table(
 #
 # ### The moments on a larger network
 #
-# Now take a generated network of 3,000 proteins, in which some of the edges were drawn between proteins that share a term. The library fits all its terms at once. We examine one.
+# Now take a generated network of 3,000 proteins, in which some of the edges were drawn between proteins that share a term. The library fits each of its terms. We examine one.
 
 # %%
 HOMOPHILY = 0.3  # the share of edges drawn within a term
@@ -464,7 +464,7 @@ show(
 #
 # ### What the library adds
 #
-# The module to open is `ppilib/function/logistic.py`, which adds three things to our function, and a penalty that we meet at the end of the chapter.
+# The module to open is `ppilib/function/logistic.py`, and its `newton` is our function. Like every model of this part, the class there has a `_fit` and a `_score`. They find $x$, for all proteins and terms, in `self.labels_`, and which proteins are known in `self.known_`. Besides a penalty that we meet at the end of the chapter, the module adds three things.
 #
 # **It halves a step** until the loss falls, because far from the minimum a full Newton step can overshoot.
 #

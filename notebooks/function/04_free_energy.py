@@ -258,7 +258,8 @@ agree("By hand and by the library", marginals, field.exact().marginals)
 # every labeling. It cancels from the marginals, and has only to be added back where we want $U$ or $-\ln Z$.
 #
 # The module to open is `ppilib/function/ising.py`, which clamps in this way, and hands the remaining $A$, $h$ and
-# $\eta_2$ to one of the four methods of this chapter, each a file in the folder `inference` beside it.
+# $\eta_2$ to one of the four methods of this chapter, each a file in the folder `inference` beside it. The first,
+# `enumeration.py`, is the sum that we just did.
 #
 # ## Entropy and free energy
 #
@@ -1431,13 +1432,14 @@ slider(
 # All three methods of inference apply. At $\beta = 0$ the unknown proteins tell each other nothing. We try
 # $\beta = 1, 1/2, 1/4, 1/8$ and 0, and keep the first that does not flood. We call it a flood if the unknown
 # proteins' mean marginal is more than 1.25 times the term's frequency, and more than 1.25 times what it is at
-# $\beta = 0$. (The factor is our choice, made on generated and yeast networks.) It would be tempting to choose
+# $\beta = 0$. (The factor is our choice, made on generated and yeast networks.) Mean field is the quickest method, so it
+# goes first, and the other two skip a $\beta$ at which it floods. It would be tempting to choose
 # the $\beta$ that best predicts the known labels instead. But each of them has already shaped its unknown
 # neighbors, and would be judged by its own echo.
 #
 # {cite:t}`letovsky2003` also let probabilities propagate, in their binomial model.
-# `BinomialPropagation` follows that idea with another safeguard: it applies {eq}`eq-mean-field` with
-# the binomial $\alpha$ to all proteins at once, and stops after two rounds. Here are all of them on a
+# `BinomialPropagation`, in `binomial.py`, follows that idea with another safeguard: it starts each $m_j$ at $\bar x$, applies {eq}`eq-mean-field` with
+# the binomial $\alpha$ to all unknown proteins at once, and stops after two rounds. Here are all of them on a
 # generated network in which half the labels are hidden. Each half is predicted from the other, and
 # *top-1 accuracy* is the share of the proteins that have their highest-scoring term. The sum of a protein's probabilities over all
 # terms is the number of terms that a model expects it to have.

@@ -77,7 +77,7 @@ def read_domains(
 
 def _read_plain(table: Table) -> pd.DataFrame:
     """Return the columns protein and item, and those that tell a protein's forms apart."""
-    transcripts = table.find(_TRANSCRIPT)
+    transcripts = [at for at in table.find(_TRANSCRIPT) if table.cells(at)]
     transcripts += [at for at in range(table.width) if table.holds(at, _TRANSCRIPT_ID)]
     forms = transcripts + table.find(ROLES["protein"])
     # BioMart writes a row for each transcript, and again for each value of any other attribute.

@@ -141,7 +141,7 @@ def is_ragged(table: Table, key: str) -> bool:
 def doubt_gmt(table: Table, overruled: bool = False) -> None:
     """Question a table without titles whose rows may be a set, its description and its members."""
     rows = [row for row in table.sample if len(row) > 2]
-    if table.titles or table.columns or table.separator != "\t" or table.holds(2, ITEM_ID):
+    if table.titles or table.columns or table.separator == " " or table.holds(2, ITEM_ID):
         return
     if 2 * len(rows) <= len(table.sample) or max(map(len, rows)) == 3:
         return

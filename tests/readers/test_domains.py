@@ -56,6 +56,8 @@ def test_repeats_in_an_export_that_names_no_transcripts_are_questioned():
     text = "{},Pfam ID\nG1,PF00001\nG1,PF00001"
     with pytest.raises(InputError, match="for each transcript"):
         read_domains(StringIO(text.format("Gene stable ID")))
+    with pytest.raises(InputError, match="for each transcript"):
+        read_domains(StringIO("Transcript stable ID," + text.format("gene").replace("\n", "\n,")))
     for title, columns in (("Gene stable ID", [0, 1]), ("Gene name", None)):
         found = read_domains(StringIO(text.format(title)), columns=columns)
         assert len(found["G1"]) == 2 and "for each transcript" in found.attrs["notes"][0]

@@ -155,15 +155,19 @@ agree("The folds' AUCs, by hand and from the library", by_hand, small.folds.auc)
 #
 # Our methods are the signature product, M1 {cite:p}`martin2005`; auto-covariance, M2 {cite:p}`guo2008`; the conjoint triad, M3 {cite:p}`shen2007`; PIPE2, M4 {cite:p}`pitre2008`; and the degree baseline of {eq}`eq-degree-baseline`. The paper does not state its settings. We use those of {ref}`Chapter 11 <chapter-11>`, and do not tune them. Each method goes through five protocols, which the following sections take up in turn.
 
-
 # %%
-def methods(species):
+TOL = 0.1  # the SVMs may stop this far from the optimum; we check below what that changes
+# No PIPE2 score depends on other proteins, and Chapter 14 can reuse the matches of all of yeast.
+scanned = proteomes | {"Yeast": fetch_dip_core().sequences}
+
+
+def methods(species, tol=TOL):
     sequences = proteomes[species]
     return {
-        "M1": SignatureProduct(sequences),
-        "M2": AutoCovariance(sequences),
-        "M3": ConjointTriad(sequences),
-        "M4": PIPE2(sequences),
+        "M1": SignatureProduct(sequences, tol=tol),
+        "M2": AutoCovariance(sequences, tol=tol),
+        "M3": ConjointTriad(sequences, tol=tol),
+        "M4": PIPE2(scanned[species]),
         "Degree": DegreeBaseline(),
     }
 
@@ -239,8 +243,21 @@ def with_intervals(species, protocol):
 
 n_scores = (folds.positives + folds.negatives).sum()
 
+strict, moved = methods("Yeast", tol=SignatureProduct().tol), []
+for method in ("M1", "M2", "M3"):
+    for protocol in PROTOCOLS:
+        run = cross_validate(strict[method], "Yeast", SEED, protocol)
+        moved.append(
+            abs((run.folds.auc - results["Yeast", method, SEED, protocol].folds.auc).mean())
+        )
+claim(max(moved) < 0.005, "stopping early moves no AUC by half of its second decimal.")
+
 # %% [markdown]
 # That was {eval}`f"{len(folds):,}"` fits and {eval}`f"{n_scores / 1e6:.0f}"` million held-out scores. It is affordable because everything that depends only on the sequences is computed once, and because M1 and M2 can score by {eq}`eq-kwk`.
+#
+# :::{dropdown} Does it matter that the SVMs stop early?
+# An AUC depends only on the order of the scores, which settles long before their last digits do. So `TOL` is a hundred times the solver's default, which nearly halves its work. On the first yeast set we ran all three SVMs through all five protocols at the default too. No mean AUC moved by more than {eval}`f"{np.ceil(max(moved) * 1000) / 1000:.3f}"`, and our tables give two decimals. The very top of a ranking is more delicate, so {ref}`Chapter 14 <chapter-14>` keeps the default.
+# :::
 #
 # ## Which sample tells the truth?
 #
@@ -438,7 +455,7 @@ record(
 # %% tags=["hide-input"]
 rows, by_reading = {}, {}
 for species in SIZES:
-    wide, narrow = (ConjointTriad(proteomes[species], power=power) for power in (1, 2))
+    wide, narrow = (ConjointTriad(proteomes[species], power=power, tol=TOL) for power in (1, 2))
     for protocol in ("Random", "Balanced", "Balanced training"):
         if protocol == "Balanced training":
             runs = [

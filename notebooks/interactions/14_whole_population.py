@@ -163,7 +163,8 @@ lengths = np.geomspace(30, 100_000, 60).astype(int)
 curves = pd.DataFrame({key: map(result.precision_at, lengths) for key, result in whole.items()})
 fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.4), sharey=True)
 for ax, species in zip(axes, n_pairs, strict=True):
-    sns.lineplot(curves[species].set_axis(lengths), errorbar=None, legend=ax is axes[1], ax=ax)
+    lines = curves[species][["M1", "M2", "M3", "M4", "Degree baseline"]].set_axis(lengths)
+    sns.lineplot(lines, errorbar=None, legend=ax is axes[1], ax=ax)
     ax.set(title=species, xscale="log", xlabel="Pairs from the top, $N$")
 axes[0].set(ylabel="Precision $p_N$", ylim=(0, None))
 show(

@@ -454,7 +454,7 @@ show(
 #
 # This parabola peaks where $\delta$ is the first bracket divided by the second. The solver takes that step, or as much of it as the bounds allow. It starts with all weights at 0, and stops when no weight that can rise has a residual more than `tol` above that of one that can fall. A pair whose weight is at neither bound lies on the margin, where $f = y_t$, so its residual is the offset $b$.
 #
-# A step changes the residuals by two columns of $K$, and these can be made from $k$ when they are needed. So the Gram matrix of the pairs is never stored.
+# A step changes the residuals by two columns of $K$, and these can be made from $k$ when they are needed. So the Gram matrix of the pairs is never stored. To save time the solver, in `_fast/solver.py`, works in *rounds*: it takes many steps among a small batch of pairs, and only then updates the residuals of the rest.
 # :::
 #
 # ## Is M3's similarity a kernel?

@@ -7,8 +7,8 @@ import pytest
 from answers import verify
 
 from ppilib.publish.chapters import fetches_data, find_chapters, tags
-from ppilib.publish.sources import installed_root
 from ppilib.publish.exercises import exercises_of, setup_of
+from ppilib.publish.sources import installed_root
 from ppilib.publish.worksheets import worksheet
 
 SHEETS = [chapter for chapter in find_chapters(installed_root()) if chapter.label]

@@ -18,9 +18,9 @@ from browsing import (
 )
 
 from ppilib.publish.chapters import find_chapters
-from ppilib.publish.sources import installed_root
 from ppilib.publish.exercises import exercises_of
 from ppilib.publish.records import recorded
+from ppilib.publish.sources import installed_root
 
 pytestmark = pytest.mark.slow
 ROOT = installed_root()

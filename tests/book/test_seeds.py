@@ -5,8 +5,8 @@ import re
 import pytest
 
 from ppilib.publish.chapters import Chapter, find_chapters
-from ppilib.publish.sources import installed_root
 from ppilib.publish.kernel import execute
+from ppilib.publish.sources import installed_root
 
 CHAPTERS = [chapter for chapter in find_chapters(installed_root()) if not chapter.needs_data]
 

@@ -7,8 +7,8 @@ import pytest
 
 from ppilib.datasets import data_files
 from ppilib.publish.chapters import find_chapters, tags
-from ppilib.publish.sources import installed_root
 from ppilib.publish.pages import broken_claims
+from ppilib.publish.sources import installed_root
 
 ROOT = installed_root()
 CHAPTERS = find_chapters(ROOT)

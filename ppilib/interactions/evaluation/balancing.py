@@ -76,23 +76,24 @@ def integer_program(
     used = np.flatnonzero(c)
     negatives = used[numbered_pairs(np.arange(math.comb(len(used), 2)))]
     negatives = rng.permutation(negatives[~np.isin(pair_numbers(negatives), banned)])
-    if (m := len(negatives)) == 0:
+    if len(negatives) == 0:
         return None
-    places = negatives.ravel(), np.arange(m).repeat(2)
-    holds = sparse.csr_array((np.ones(2 * m), places), shape=(len(c), m))  # proteins by negatives
-    balance = optimize.LinearConstraint(holds, c, c)
-    found = optimize.milp(np.zeros(m), integrality=1, bounds=(0, 1), constraints=balance)
+    places = negatives.ravel(), np.arange(len(negatives)).repeat(2)
+    holds = sparse.csr_array((np.ones(negatives.size), places), shape=(len(c), len(negatives)))
+    balance, no_cost = optimize.LinearConstraint(holds, c, c), np.zeros(len(negatives))
+    found = optimize.milp(no_cost, integrality=1, bounds=(0, 1), constraints=balance)
     return pair_numbers(negatives[found.x > 0.5]) if found.success else None
 
 
 def _most_partners(c: np.ndarray, banned: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
-    """Yield the groups most likely to run out of partners, and how many each can get at most."""
+    """Yield the groups likeliest to lack partners, and their bounds: :eq:`eq-most-partners`."""
     n, order = len(c), np.argsort(-c, kind="stable")
     free = n - 1 - occurrences(banned, n)
     tightest = np.argmax(c - free)
     yield np.array([tightest]), free[tightest]
-    # The k largest hubs can pair with each other, and each other protein with at most k of them.
+    # A banned pair lies among the k largest hubs as soon as its lesser member does.
     banned_among = np.bincount(np.argsort(order)[banned].max(axis=1), minlength=n).cumsum()
+    # These hubs can pair with each other, and each other protein with at most k of them.
     for k in range(2, min(n, c.max()) + 1):
         among_hubs = 2 * (math.comb(k, 2) - banned_among[k - 1])
         yield order[:k], among_hubs + np.minimum(c[order[k:]], k).sum()

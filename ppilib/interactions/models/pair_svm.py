@@ -67,7 +67,7 @@ class PairSVM(SequenceModel):
         return straight + crossed
 
     def _compiled_join(self) -> tuple[int, float]:
-        """Name `_join` to the compiled solver."""
+        """Describe `_join` to the compiled solver: M3's power and γ, or zeros for the sum."""
         return 0, 0.0
 
     def _fit(self, proteins: pd.Index, ends: np.ndarray, labels: np.ndarray) -> None:
@@ -106,6 +106,7 @@ class PairSVM(SequenceModel):
         require_positive("C", self.C)
         require_positive("tol", self.tol)
         require_count("max_iter", self.max_iter)
+        # Kept, so that a setting changed after the fit changes no score.
         self._kernel, self._joined_by = self._k(), self._compiled_join()
         super()._prepare(proteins)
 

@@ -148,9 +148,12 @@ class ConjointTriad(PairSVM):
 
     def _join(self, straight: np.ndarray, crossed: np.ndarray) -> np.ndarray:
         """The closer order, :eq:`eq-closer-order`."""
+        K_max = np.maximum(straight, crossed)
+        if self.power == 1:
+            return K_max
         with np.errstate(divide="ignore"):
-            delta = -np.log(np.maximum(straight, crossed)) / self.gamma
-        return np.exp(-self.gamma * delta**self.power)
+            delta = -np.log(K_max) / self.gamma
+        return np.exp(-self.gamma * delta**2)
 
     def _compiled_join(self) -> tuple[int, float]:
         require_choice("power", self.power, (1, 2))

@@ -119,6 +119,7 @@ class _Search:
         length = self.stretches.lengths[query]
         shared, diagonals = self.stretches.shared(query, int(self.identity * length))
         # Scattered changes leave about 2 identity^3 stretches a residue. Ask for a quarter of that.
+        # About 30 residues do not count, since stretches near the two ends are cut short.
         enough = shared > self.identity**3 * (length - 30) / 2
         for target in np.flatnonzero(enough & (shared > 0) & wanted[self.order[:query]]):
             value = self.stretches.identical(query, int(target), *diagonals[target]) / length

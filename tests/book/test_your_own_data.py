@@ -10,7 +10,7 @@ import pytest
 
 from ppilib.publish.sources import source_files
 
-CHAPTER = Path(__file__).parents[1] / "notebooks" / "practice" / "16_your_own_data.py"
+CHAPTER = Path(__file__).parents[2] / "notebooks" / "practice" / "16_your_own_data.py"
 NAMES = ["=1+1", "SEPT2", "007", *(f"P{n}" for n in range(57))]
 RING = list(zip(NAMES, NAMES[1:] + NAMES[:1], strict=True))
 

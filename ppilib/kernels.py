@@ -95,6 +95,6 @@ def require_domain_lists(domains: Mapping[str, Sequence[str]]) -> None:
 
 def _columns(ends: np.ndarray, n: int) -> np.ndarray:
     positions = np.asarray(ends).reshape(len(ends), 2)
-    if positions.dtype.kind not in "iuf" or ((positions < 0) | (positions >= n)).any():
+    if positions.dtype.kind not in "iuf" or not np.isin(positions, np.arange(n)).all():
         raise InputError(f"pairs must be given as positions in k, from 0 to {n - 1}")
     return positions.astype(np.intp).T

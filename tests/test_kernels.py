@@ -34,8 +34,9 @@ def test_pairwise_kernels_are_dot_products_of_their_feature_maps(seed):
     )
 
 
-def test_a_string_of_domains_and_a_negative_position_are_refused():
+def test_a_string_of_domains_and_a_position_that_is_none_are_refused():
     with pytest.raises(InputError, match="not to a string"):
         min_kernel("A", {"A": "PF1"})
-    with pytest.raises(InputError, match="from 0 to 1"):
-        tensor_product_kernel(np.eye(2), [(0, -1)], [(0, 1)])
+    for position in (-1, 2, 0.5, np.nan):
+        with pytest.raises(InputError, match="from 0 to 1"):
+            tensor_product_kernel(np.eye(2), [(0, position)], [(0, 1)])

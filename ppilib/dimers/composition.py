@@ -87,6 +87,7 @@ def domains_of(proteins: Sequence[str], domains: Domains) -> list[Sequence[str]]
     """Return each protein's domains, refusing a table that uses another kind of name."""
     require_domain_lists(domains)
     held = [domains.get(protein, ()) for protein in proteins]
+    # Finding almost no domains suggests that the two tables use different names.
     if len(domains) and sum(map(len, held)) < 0.05 * len(held):
         require_overlap(proteins, domains.keys(), ("the network", "the domains"))
     return held

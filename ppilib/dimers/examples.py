@@ -51,6 +51,7 @@ def label_pairs(
     membership = sparse.csr_array(
         (np.ones(found.sum()), (rows[found], columns[found])), shape=(len(network), len(sizes))
     )
+    # Edges by complexes. The product goes entry by entry: 1 where a complex holds both ends.
     holds_both = membership[network.ends[:, 0]] * membership[network.ends[:, 1]]
     is_complex, in_larger = holds_both @ (sizes == 2) > 0, holds_both @ (sizes > 2) > 0
     remnant = (sizes == 2) & [isinstance(proteins, Incomplete) for proteins in listed]

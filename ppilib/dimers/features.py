@@ -40,6 +40,7 @@ def pair_features(network: Network, pairs: Pairs, domains: Domains | None = None
     F2[without_rivals] = F3[without_rivals] = 0
     F4, F5 = np.zeros((2, len(ij)))
     for pair, il, jl in triangles(network, ij):
+        # F4[pair] = max(F4[pair], ...), item by item, since a pair may occur many times.
         np.maximum.at(F4, pair, np.minimum(w[il], w[jl]))
         np.maximum.at(F5, pair, np.abs(w[il] - w[jl]))
     held = domains_of(network.proteins.tolist(), {} if domains is None else domains)

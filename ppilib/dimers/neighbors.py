@@ -38,10 +38,10 @@ def best_rival(network: Network, values: np.ndarray) -> np.ndarray:
     """Return, for each edge, the largest value of the other edges that touch it, or -inf."""
     protein, value = network.ends.ravel(), values.repeat(2)  # each edge, at both of its ends
     best, runner_up = np.full((2, len(network)), -np.inf)
-    np.maximum.at(best, protein, value)
+    np.maximum.at(best, protein, value)  # best[p] = max(best[p], v), for each p and v in turn
     is_best = value == best[protein]
     np.maximum.at(runner_up, protein[~is_best], value[~is_best])
-    tied = np.bincount(protein, is_best, len(network)) > 1
+    tied = np.bincount(protein, is_best, len(network)) > 1  # Two best edges rival each other.
     runner_up[tied] = best[tied]
     # An edge's best rival at a protein is that protein's best edge, unless it is that edge itself.
     rival = np.where(is_best, runner_up[protein], best[protein])
@@ -59,8 +59,9 @@ def triangles(network: Network, edges: np.ndarray) -> Iterator[tuple[np.ndarray,
     i, j = np.where(degrees[ends[:, 0]] <= degrees[ends[:, 1]], ends.T, ends.T[::-1])
     block = np.cumsum(degrees[i]) // _LOOKUPS_AT_ONCE
     for places in np.split(np.arange(len(ends)), 1 + np.flatnonzero(np.diff(block))):
-        links, place = numbered[i[places]], np.repeat(places, degrees[i[places]])
-        jl = _look_up(numbered, j[place], links.indices)
+        links = numbered[i[places]]  # its indices are each i's neighbors l, and its data 1 + il
+        place = np.repeat(places, degrees[i[places]])  # once for each of those l
+        jl = _look_up(numbered, j[place], links.indices)  # -1 where l is no neighbor of j
         closed = np.flatnonzero(jl >= 0)
         yield place[closed], links.data[closed] - 1, jl[closed]
 

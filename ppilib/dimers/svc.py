@@ -75,7 +75,8 @@ class CompositionSVC(FeatureClassifier):
         linear_weight = self._linear_weight()
         values, labels = self._values(X, fitting=True), as_labels(y, len(X))
         g, compositions = pd.factorize(self._keys(X))
-        # Centering changes only the offset. Scaling z by a number's root scales its kernel by it.
+        # values has a row for each feature. Centering them changes only b, and multiplying them
+        # by the root of a weight multiplies their kernel by that weight.
         center, scale = values.mean(axis=1), np.full(len(values), np.sqrt(linear_weight))
         if self.standardize:
             scale /= np.where(np.ptp(values, axis=1) > 0, values.std(axis=1), 1)

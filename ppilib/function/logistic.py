@@ -123,7 +123,9 @@ def newton(phi: np.ndarray, n: np.ndarray, s: np.ndarray, penalty: float) -> tup
     identity, x_bar = np.eye(phi.shape[1]), frequency(s.sum(), n.sum(), 0.5)
     start = np.log((1 - x_bar) / x_bar) * identity[0]  # the fit that ignores the network
     H_of_penalty = penalty * identity
-    nudge = 1 + 1e-13 * identity  # keeps H invertible if features coincide, and moves no optimum
+    # Rounding can lose the penalty beside large entries of H. So we enlarge its diagonal a little,
+    # entry by entry, which keeps it invertible and moves no optimum.
+    nudge = 1 + 1e-13 * identity
 
     def loss_gradient_hessian(alpha: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         u, distance = phi.dot(alpha), alpha - start
@@ -136,7 +138,8 @@ def newton(phi: np.ndarray, n: np.ndarray, s: np.ndarray, penalty: float) -> tup
     alpha = start
     L, gradient, H = loss_gradient_hessian(alpha)
     for steps in range(1, _MAX_STEPS):
-        _, _, step, _ = lapack.dgesv(H * nudge, gradient)  # np.linalg.solve, without its checks
+        # The step is H⁻¹∇L, or -δ. This is np.linalg.solve without its slow checks.
+        _, _, step, _ = lapack.dgesv(H * nudge, gradient)
         if gradient.dot(step) < _TOLERANCE:
             return alpha - step, steps
         allowed = L + 1e-7 * (1 + L)  # rounding alone may raise the loss a little

@@ -46,8 +46,8 @@ class MarkovRandomField(LogOddsModel):
     temper
         The fitted coupling is often so strong that a term floods the unknown proteins. So among
         them it is multiplied by the first β of 1, 1/2, 1/4, 1/8 and 0 at which their mean marginal
-        is at most 1.25 times the term's frequency, or its value at 0: see :eq:`eq-tempered`. False
-        keeps β at 1.
+        is at most 1.25 times the larger of the term's frequency and that mean at β = 0: see
+        :eq:`eq-tempered`. False keeps β at 1.
     sweeps
         The length of Gibbs sampling, and the most sweeps that the other methods may take.
     seed
@@ -108,7 +108,8 @@ class MarkovRandomField(LogOddsModel):
             results.append(result)
         inferred, _, sweeps, converged = map(np.array, zip(*results, strict=True))
 
-        # A known protein is scored by its neighbors too, as if its own label were not known.
+        # A known protein is scored by its neighbors too. Its label has shaped the unknown ones, so
+        # this score is no held-out prediction.
         heard = x.astype(float)
         heard[~known] = x_bar + beta * (expit(inferred.T) - x_bar)  # eq-tempered
         self.log_odds_ = -potential(eta, C, A @ heard)

@@ -1,6 +1,6 @@
-"""The stretches that sequences share, and the alignment of two sequences along them.
+"""The words that sequences share, and the alignment of two sequences along them.
 
-Two stretches are similar if they agree in a seed of three residues, and in 8 of the 24 around it.
+Two words are similar if they agree in a seed of three residues, and in 8 of the 24 around it.
 """
 
 import numpy as np
@@ -14,8 +14,8 @@ _MARGIN, _GAP_OPEN, _GAP_EXTEND = 10, 11, 1
 _FIELDS = sum(1 << 5 * field for field in range(_FLANK))
 
 
-class Stretches:
-    """An index of every stretch of the proteins marked as `targets`, by its seed."""
+class Words:
+    """An index of every word of the proteins marked as `targets`, by its seed."""
 
     def __init__(self, proteome: Proteome, targets: np.ndarray) -> None:
         self.lengths = proteome.lengths
@@ -27,15 +27,15 @@ class Stretches:
             owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
             places = (np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]).astype(np.int32)
             described = [_describe(self.texts[p], seed, 31) for p in np.flatnonzero(targets)]
-            words, lefts, rights = np.hstack([np.empty((3, 0), np.int64), *described])
-            order = np.argsort(words.astype(np.uint16), kind="stable")
-            starts = np.searchsorted(words[order], np.arange(2**15 + 1))
+            seeds, lefts, rights = np.hstack([np.empty((3, 0), np.int64), *described])
+            order = np.argsort(seeds.astype(np.uint16), kind="stable")
+            starts = np.searchsorted(seeds[order], np.arange(2**15 + 1))
             self.indexes.append((starts, owners[order], places[order], lefts[order], rights[order]))
 
     def shared(self, query: int, identical: int) -> tuple[np.ndarray, np.ndarray]:
-        """Count the query's stretches in each earlier protein, and give their outermost diagonals.
+        """Count the query's words in each earlier protein, and give their outermost diagonals.
 
-        A stretch need not agree in more residues than the `identical` ones that are looked for.
+        A word need not agree in more residues than the `identical` ones that are looked for.
         """
         counts, diagonals = np.zeros(query, np.int64), np.tile([2**40, -(2**40)], (query, 1))
         for seed, index in zip(_SEEDS, self.indexes, strict=True):
@@ -66,7 +66,7 @@ def _describe(text: np.ndarray, seed: tuple[int, int, int], padding: int) -> np.
 
 @njit(cache=True)
 def _agreement(left: int, right: int) -> int:
-    """Count the five-bit fields that are zero in two words."""
+    """Count the five-bit fields that are zero in two integers."""
     low, high = 15 * _FIELDS, 16 * _FIELDS
     differing = (((((left & low) + low) | left) & high) >> 4) + (
         ((((right & low) + low) | right) & high) >> 4
@@ -80,9 +80,9 @@ def _count(
 ) -> None:
     starts, owners, places, lefts, rights = index
     for i in range(own.shape[1]):
-        word, left, right, last = own[0, i], own[1, i], own[2, i], -1
-        for start in range(starts[word], starts[word + 1], 64):
-            stop, best = min(start + 64, starts[word + 1]), 0
+        seed, left, right, last = own[0, i], own[1, i], own[2, i], -1
+        for start in range(starts[seed], starts[seed + 1], 64):
+            stop, best = min(start + 64, starts[seed + 1]), 0
             if owners[start] >= len(counts):
                 break
             for at in range(np.uint64(start), np.uint64(stop)):  # a fast pass with no branch

@@ -45,6 +45,7 @@ def repair(ends: np.ndarray, banned: np.ndarray, rng: np.random.Generator) -> bo
     """Exchange ends between pairs until none is faulty, and tell whether that was reached."""
     sample, stalled = _Sample(ends, banned), 0
     faulty = [t for t, q in enumerate(sample.at_start) if sample.is_faulty(q)]
+    # Give up after many tries in a row that leave no fewer faults.
     while faulty and stalled < 20 * len(ends) + 10_000:
         # Take a faulty pair (A, B), and any pair (C, D) either way round.
         t, (other, side) = faulty[-1], divmod(int(rng.random() * ends.size), 2)
@@ -85,14 +86,15 @@ def integer_program(
     return pair_numbers(negatives[found.x > 0.5]) if found.success else None
 
 
-def _most_partners(c: np.ndarray, banned: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
+def _most_partners(c: np.ndarray, banned_ends: np.ndarray) -> Iterator[tuple[np.ndarray, int]]:
     """Yield the groups likeliest to lack partners, and their bounds: :eq:`eq-most-partners`."""
     n, order = len(c), np.argsort(-c, kind="stable")
-    free = n - 1 - occurrences(banned, n)
+    free = n - 1 - occurrences(banned_ends, n)
     tightest = np.argmax(c - free)
     yield np.array([tightest]), free[tightest]
     # A banned pair lies among the k largest hubs as soon as its lesser member does.
-    banned_among = np.bincount(np.argsort(order)[banned].max(axis=1), minlength=n).cumsum()
+    lesser = np.argsort(order)[banned_ends].max(axis=1)
+    banned_among = np.bincount(lesser, minlength=n).cumsum()
     # These hubs can pair with each other, and each other protein with at most k of them.
     for k in range(2, min(n, c.max()) + 1):
         among_hubs = 2 * (math.comb(k, 2) - banned_among[k - 1])

@@ -76,6 +76,7 @@ class PairSVM(SequenceModel):
         table = self._table()
         rows = table.names.get_indexer(proteins)
         k, ends, y = table.between(rows, rows), _ordered(ends, rows), np.where(labels, 1.0, -1.0)
+        # Maximize the dual over the weights λy, each between 0 and y × C, with the sum 0.
         weights, self.intercept_, self.n_iter_ = solve_dual(
             k, ends, y * self.C, self._joined_by, float(self.tol), int(self.max_iter)
         )
@@ -97,8 +98,8 @@ class PairSVM(SequenceModel):
         """Return the sum in :eq:`eq-pair-svm-score` for each pair (A, B), by :eq:`eq-kwk`."""
         from ppilib.interactions._fast.solver import product_entries
 
-        C, D = self._support.T
-        W = sparse.csr_array((self.dual_coef_, (C, D)), shape=(len(k), len(k)), dtype=np.float32)
+        C_t, D_t = self._support.T
+        W = sparse.csr_array((self.dual_coef_, (C_t, D_t)), (len(k), len(k)), np.float32)
         W = W + W.T
         return product_entries(W @ k, k, ends)  # (kᵀ W k)[A, B], for these pairs alone
 

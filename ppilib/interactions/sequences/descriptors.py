@@ -56,9 +56,10 @@ def signature_counts(sequences: Mapping[str, str] | Proteome) -> sparse.csr_arra
     proteome = _standard(sequences, 3, "the signature product")
     protein, before, center, after = _triples(proteome)
     neighbors = np.zeros((20, 20), dtype=np.int32)
-    neighbors[np.triu_indices(20)] = np.arange(210)
+    neighbors[np.triu_indices(20)] = np.arange(210)  # (0, 0), (0, 1), ..., (19, 19)
     signature = 210 * center + neighbors[np.minimum(before, after), np.maximum(before, after)]
     shape = len(proteome.names), 4200
+    # The ones that fall into the same cell add up to its count.
     return sparse.csr_array((np.ones(len(protein)), (protein, signature)), shape=shape)
 
 

@@ -1,6 +1,6 @@
 """Sequence identity in the sense of CD-HIT, and the filters of Park and Marcotte 2011.
 
-Aligning every pair would be slow. So we first look for short stretches that two sequences share,
+Aligning every pair would be slow. So we first look for short words that two sequences share,
 and align only the pairs that share enough of them, along the diagonals on which they lie.
 """
 
@@ -102,13 +102,11 @@ class _Search:
 
     def __init__(self, texts: list[str], identity: float, targets: np.ndarray) -> None:
         require_within("identity", identity, 0.4, 1)
-        from ppilib.interactions._fast.alignment import Stretches
+        from ppilib.interactions._fast.alignment import Words
 
         self.order = np.argsort([-len(text) for text in texts], kind="stable")
         self.rank, self.identity = np.argsort(self.order), identity
-        self.stretches = Stretches(
-            encode({str(p): texts[p] for p in self.order}), targets[self.order]
-        )
+        self.words = Words(encode({str(p): texts[p] for p in self.order}), targets[self.order])
 
     def longest_first(self) -> Iterable[int]:
         return progress(self.order, "Comparing sequences")
@@ -116,12 +114,14 @@ class _Search:
     def find(self, p: int, wanted: np.ndarray) -> Iterator[tuple[int, float]]:
         """Yield (q, identity) for each wanted sequence q that comes before p and is similar."""
         query = self.rank[p]
-        length = self.stretches.lengths[query]
-        shared, diagonals = self.stretches.shared(query, int(self.identity * length))
-        # Scattered changes leave about 2 identity^3 stretches a residue. Ask for a quarter of that.
-        # About 30 residues do not count, since stretches near the two ends are cut short.
+        length = self.words.lengths[query]
+        # For each longer sequence, the words in common and their outermost diagonals. A word need
+        # not agree in more residues than the identity asks of the whole query.
+        shared, diagonals = self.words.shared(query, int(self.identity * length))
+        # Scattered changes leave about 2 identity^3 words a residue. Ask for a quarter of that.
+        # About 30 residues do not count, since words near the two ends are cut short.
         enough = shared > self.identity**3 * (length - 30) / 2
         for target in np.flatnonzero(enough & (shared > 0) & wanted[self.order[:query]]):
-            value = self.stretches.identical(query, int(target), *diagonals[target]) / length
+            value = self.words.identical(query, int(target), *diagonals[target]) / length
             if value >= self.identity:
                 yield self.order[target], value

@@ -17,6 +17,7 @@ MAX_RESIDUES = 12_000_000
 # The residues that one job compares with all earlier ones: they fit the processor's cache.
 _BLOCK = 32_768
 
+#: Its rows and columns are in the order of ALPHABET, which is all that `shuffle` does.
 PAM120 = np.array(ScoringMatrix.from_name("PAM120").shuffle(ALPHABET), dtype=np.int8)
 
 
@@ -73,6 +74,7 @@ class WindowMatcher:
         added = compare(part.residues, part.starts, len(done), *self.settings)
         added[:, :2] = order[added[:, :2]]
         runs = np.concatenate([runs, added])
+        # One key, with a in its upper 32 bits, sorts by a and then by count.
         runs = runs[np.argsort(runs[:, 0].astype(np.int64) << 32 | runs[:, 3], kind="stable")]
         self.found = order, runs
         return runs

@@ -419,7 +419,7 @@ show(
 #
 # We take a maximum or minimum over an empty set to be 0. These formulas follow the paper's description in words, since we did not have its table. The names are the paper's too, and F1 has nothing to do with the score F, which is elsewhere often called $F_1$. No feature changes when $i$ and $j$ trade places, which is right, since a pair has no first member. That is why the domain counts enter as the larger and the smaller.
 #
-# The module to open is `ppilib/dimers/features.py`, with its searches for rivals and common neighbors in `neighbors.py`. It treats all the edges at once, and so finds F2 by a shortcut: an edge's best rival at a protein is that protein's heaviest edge, or its second heaviest if the edge is itself the heaviest. With the signs of the weights reversed, the same search gives F3. Its table has an eighth column, `composition`, which is for {ref}`Chapter 8 <chapter-8>`.
+# The module to open is `ppilib/dimers/features.py`, with its searches for rivals and common neighbors in `neighbors.py`. It treats all the edges at once, and so finds F2 by a shortcut: an edge's best rival at a protein is that protein's heaviest edge, or its second heaviest if the edge is itself the heaviest. If two edges tie for heaviest, each is the other's rival. F2 is the larger of the results at the two ends. With the signs of the weights reversed, the same search gives minus F3. Its table has an eighth column, `composition`, which is for {ref}`Chapter 8 <chapter-8>`.
 #
 # In our small network, let A be a *kinase*, an enzyme that switches other proteins on or off, and B a *cyclin*, the partner that activates it. The names of the domains are only labels here.
 

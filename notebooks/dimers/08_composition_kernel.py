@@ -675,7 +675,7 @@ slider(
 # $$
 # \ell(\delta) =
 # \begin{cases}
-# \delta^2 / (2\alpha), & \delta \le \alpha C, \\
+# \delta^2 / (2\alpha), & 0 \le \delta \le \alpha C, \\
 # C \delta - \alpha C^2 / 2, & \delta > \alpha C .
 # \end{cases}
 # $$ (eq-lone-loss)

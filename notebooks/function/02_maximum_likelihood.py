@@ -91,7 +91,7 @@ SEED = 0
 #
 # where $\sigma(t) = 1 / (1 + e^{-t})$ is the *logistic function*. The *odds* $p(1 \mid C, N) / p(0 \mid C, N)$ are $e^{-u}$, so the log-odds are $-u$. Mind the minus sign, which we keep from the paper: **a negative parameter makes the term more likely.**
 #
-# Each parameter has a plain meaning. A protein with no known neighbors has odds $e^{-\alpha_0}$. One more inactive neighbor raises $C$ alone, and multiplies the odds by $e^{-\alpha_1}$. One more active neighbor raises both $C$ and $N$, and multiplies them by $e^{-(\alpha_1 + \alpha_2)}$. For a rare, locally enriched term we expect $\alpha_0 > 0$, $\alpha_1 > 0$ and $\alpha_2 < -\alpha_1$.
+# Each parameter has a plain meaning. A protein with no known neighbors has odds $e^{-\alpha_0}$. One more inactive neighbor raises $C$ alone, and multiplies the odds by $e^{-\alpha_1}$. One more active neighbor raises both $C$ and $N$, and multiplies them by $e^{-(\alpha_1 + \alpha_2)}$. For a rare, locally enriched term we expect $\alpha_0 > 0$, $\alpha_1 > 0$ and $\alpha_2 < -\alpha_1$. (To a protein with no path to any known one, the library gives the term's frequency instead.)
 
 # %% [markdown] tags=["question"]
 # **Quick question.** You add 5 to the potential of both labels. What happens to the probability that the protein is active?
@@ -279,7 +279,7 @@ agree("The Hessian", hessian.applyfunc(sp.factor), sp.factor(mean * (1 - mean)) 
 # \alpha \leftarrow \alpha - H^{-1} \nabla L .
 # $$ (eq-newton)
 #
-# We try it on the network of {numref}`fig-likelihood-toy`, starting from the closed form {eq}`eq-closed-form`. In the code, `expit` is $\sigma$, `np.logaddexp(0, -u)` is $\ln Z$, and `lstsq` solves $H \delta = \nabla L$ for the step, even if $H$ has no inverse. Our term is called "repair". The inactive proteins get a term too, "other", so that the library counts them as known.
+# We try it on the network of {numref}`fig-likelihood-toy`, starting from the closed form {eq}`eq-closed-form`. In the code, `expit` is $\sigma$, `np.logaddexp(0, -u)` is $\ln Z$, and `lstsq` finds $H^{-1} \nabla L$, which is $-\delta$, even if $H$ has no inverse. Our term is called "repair". The inactive proteins get a term too, "other", so that the library counts them as known.
 
 # %%
 toy = Network.from_edges(
@@ -464,7 +464,7 @@ show(
 #
 # ### What the library adds
 #
-# The module to open is `ppilib/function/logistic.py`, and its `newton` is our function. Like every model of this part, the class there has a `_fit` and a `_score`. They find $x$, for all proteins and terms, in `self.labels_`, and which proteins are known in `self.known_`. Besides a penalty that we meet at the end of the chapter, the module adds three things.
+# The module to open is `ppilib/function/logistic.py`, and its `newton` is our function. Like every model of this part, the class there has a `_fit` and a `_score`. They find $x$ in `self.labels_`, with a row for each protein and a column for each term. An unknown protein's row is all false, so it adds nothing to $N$, and `self.known_` marks the other rows. Besides a penalty that we meet at the end of the chapter, the module adds three things.
 #
 # **It halves a step** until the loss falls, because far from the minimum a full Newton step can overshoot.
 #

@@ -1039,7 +1039,8 @@ agree("F* - F, and -ln p", difference, losses[-1])
 # label has, and the fit takes this faithful echo for a strong coupling.
 #
 # We fit only the factors of the known proteins. An unknown label was just drawn from its own conditional, so
-# its factor merely votes for the current $\eta$. Each round makes just one sweep of sampling, or one update of
+# its factor merely votes for the current $\eta$. For the first fit, each unknown protein is active
+# independently, at the term's frequency. Each round makes just one sweep of sampling, or one update of
 # the means, and goes on from where the last round stopped. It then moves a third of the way to the new fit, which
 # keeps $\eta$ from swinging, and at the end we average the later rounds.
 
@@ -1087,7 +1088,7 @@ claim(worst < 0.3, "sampling recovers every parameter.")
 table(
     missing,
     "tab-field-missing",
-    caption=f"The labeling of the last table, with labels hidden at random. The planted parameters are {', '.join(f'{value:g}' for value in PLANTED)}.",
+    caption=f"The labeling of the {len(large):,} proteins, with labels hidden at random. The planted parameters are {', '.join(f'{value:g}' for value in PLANTED)}.",
     formats="{:.2f}",
 )
 
@@ -1405,7 +1406,7 @@ slider(
 #
 # `MarkovRandomField`, in `ppilib/function/random_field.py`, puts the pieces together for each term. It fits $\eta$ by pseudo-likelihood, clamps
 # the known proteins, and infers the marginals of the rest. With `refits=0` it deletes the unknown proteins
-# for the fit, and otherwise it samples and refits that many times.
+# for the fit, and otherwise it makes that many fits, with a sweep of sampling between them.
 #
 # The failure of mean field is a warning about that recipe. What counts is roughly the coupling *times the
 # degree*, and
@@ -1429,7 +1430,8 @@ slider(
 # h_i + (1 - \beta)\, \eta_2\, \bar x \sum_{j \text{ unknown}} A_{ij} .
 # $$ (eq-tempered-field)
 #
-# All three methods of inference apply. At $\beta = 0$ the unknown proteins tell each other nothing. We try
+# The three approximate methods all apply. Each starts at $\bar x$, and so do both Gibbs chains, whose agreement
+# therefore cannot rule out a second well. At $\beta = 0$ the unknown proteins tell each other nothing. We try
 # $\beta = 1, 1/2, 1/4, 1/8$ and 0, and keep the first that does not flood. We call it a flood if the unknown
 # proteins' mean marginal is more than 1.25 times the term's frequency, and more than 1.25 times what it is at
 # $\beta = 0$. (The factor is our choice, made on generated and yeast networks.) Mean field is the quickest method, so it

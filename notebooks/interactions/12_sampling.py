@@ -117,9 +117,9 @@ show(
 #
 # To draw a random sample, the library numbers the negatives and picks $m$ of the numbers, so it never has to list the pairs.
 #
-# For a balanced sample it writes down each protein $d_i$ times, shuffles the list, and reads it off two at a time. The counts are now right, but a few pairs will be *faulty*: positives, repeats or a protein with itself. It repairs each of them by exchanging ends with another pair, turning $(A,B)$ and $(C,D)$ into $(A,C)$ and $(B,D)$, which changes no count. The other pair is chosen at random, and the exchange is kept unless it makes more faulty pairs than it cures. If the repairs stall on a small network, an *integer program* settles the matter: it has one unknown, 0 or 1, for each negative, and one equation $c_i = d_i$ for each protein.
+# For a balanced sample it writes down each protein $d_i$ times, shuffles the list, and reads it off two at a time. The counts are now right, but a few pairs will be *faulty*: positives, repeats or a protein with itself. It repairs each of them by exchanging ends with another pair, turning $(A,B)$ and $(C,D)$ into $(A,C)$ and $(B,D)$, which changes no count. The other pair is chosen at random, and the exchange is kept unless it makes more faulty pairs than it cures. If the repairs stall on a small network, an *integer program* settles the matter: it has one unknown, 0 or 1, for each negative, and one equation $c_i = d_i$ for each protein. Among more than 200 proteins the library gives up instead, although a sample may exist.
 #
-# Every sample that the library returns is exactly balanced, though not all balanced samples are exactly equally likely. And sometimes none exists: a hub that interacts with more than half of the other proteins has too few partners left.
+# Every balanced sample that the library returns has exactly these counts, though not all of them are exactly equally likely. And sometimes none exists: a hub that interacts with more than half of the other proteins has too few partners left.
 #
 # :::{dropdown} How to see at once that no balanced sample exists
 # Protein $i$ belongs to only $n - 1 - d_i$ negatives, so $c_i$ cannot be more than that. Hubs can also run short together. Take the $k$ proteins with the largest $c_i$, and suppose that $e$ of their $k(k-1)/2$ pairs are positives. Each of the other pairs among them can serve two of the $k$ at once. A protein $j$ outside the group can pair with each member only once, and with no more than $c_j$ of them. So a sample exists only if
@@ -131,7 +131,7 @@ show(
 # \end{aligned}
 # $$ (eq-most-partners)
 #
-# The library tests both bounds before it shuffles, and names the hubs that break one. Passing them does not promise a sample.
+# Before it shuffles, the library tests the first bound, and the second for each $k$ up to the largest degree. It names the hubs that break one. Passing them does not promise a sample.
 # :::
 #
 # :::{dropdown} How to number the negatives without listing them

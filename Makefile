@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # uv installs several times as fast as pip, but does not read pip's settings.
 INSTALL ?= $(BIN)/uv pip install --python $(BIN)/python
+# uv compiles no bytecode, so Python must keep its own, or every chapter would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book test reproduce lab pdf benchmarks
 

@@ -14,7 +14,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.nodes import get_node_source
 from sphinx_exercise.nodes import solution_node
 
-from ppilib.publish import bibliography, numbering, search, takeaway
+from ppilib.publish import bibliography, labels, numbering, search, takeaway
 from ppilib.publish.pages import to_page
 from ppilib.publish.scorecard import Scorecard
 
@@ -34,7 +34,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-resolved", _fold_solutions)
     app.connect("autodoc-skip-member", _skip_member)
     app.connect("missing-reference", _unlink_in_docstring)
-    for part in (bibliography, numbering, search, takeaway):
+    for part in (bibliography, labels, numbering, search, takeaway):
         part.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 

@@ -1,10 +1,13 @@
 """Long loops: cutting the work into blocks, and showing how far it has come."""
 
 import multiprocessing
+import sys
 from collections.abc import Iterable
 from typing import Any
 
 from tqdm import tqdm
+
+_DELAY = 2
 
 
 def blocks(rows: Any, size: int = 256) -> list:
@@ -15,4 +18,8 @@ def blocks(rows: Any, size: int = 256) -> list:
 def progress(steps: Iterable, title: str, total: int | None = None) -> Iterable:
     """Go through the steps, with a progress bar once they have taken two seconds."""
     in_worker = multiprocessing.parent_process() is not None
-    return tqdm(steps, title, total, delay=2, leave=False, disable=in_worker)
+    bar = tqdm(steps, title, total, delay=_DELAY, leave=False, disable=in_worker)
+    if bar.pos and not sys.stderr.isatty():  # A log or a notebook cannot redraw an inner bar.
+        bar.close()
+        return steps
+    return bar

@@ -12,15 +12,6 @@ from ppilib import InputError, read_network, read_pairs
 from ppilib.readers import source
 
 
-@pytest.fixture
-def save(tmp_path):
-    def write(data, name="input.txt"):
-        (tmp_path / name).write_bytes(data)
-        return tmp_path / name
-
-    return write
-
-
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped(table=data)])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_unicode_text_needs_no_option(save, pack, encoding):

@@ -129,15 +129,6 @@ TITLED = {
 }
 
 
-@pytest.fixture
-def save(tmp_path):
-    def write(data, name="input.txt"):
-        (tmp_path / name).write_bytes(data)
-        return tmp_path / name
-
-    return write
-
-
 @pytest.mark.parametrize("way", SAVED)
 def test_every_way_of_saving_gives_the_same_rows(save, way):
     for turn, (read, head, rows) in enumerate(CASES.values(), list(SAVED).index(way)):

@@ -42,13 +42,13 @@ def test_each_method_says_when_it_has_not_converged():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda g: Ising(g, (1, 2)), "eta must be"),
-        (lambda g: Ising(g, (1, 2, np.nan)), "eta must be"),
+        (lambda g: Ising(g, (1, 2)), "three finite numbers"),
+        (lambda g: Ising(g, (1, 2, np.nan)), "three finite numbers"),
         (lambda g: Ising(g.edges, (1, 2, 3)), "expected a Network"),
         (lambda g: Ising(g, (1, 2, 3), known={"0": 2}), "0 or 1"),
         (lambda g: Ising(g, (1, 2, 3), known={"nobody": 1}), "unknown protein"),
         (lambda g: Ising(g, (1, 2, 3)).mean_field(start=2), "start must be"),
-        (lambda g: Ising(g, (1, 2, [3])), "eta must be"),
+        (lambda g: Ising(g, (1, 2, [3])), "eta must be numbers"),
         (lambda g: Ising(g, (1, 2, 3), known=["0"]), "must map proteins"),
         (lambda g: Ising(g, (1, 2, 3)).gibbs(sweeps=0), "sweeps"),
     ],

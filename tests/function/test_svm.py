@@ -8,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from ppilib.datasets import make_function_network
+from ppilib.errors import InputError
 from ppilib.function import (
     NeighborSVM,
     neighbor_counts,
@@ -48,6 +49,13 @@ def test_separate_cliques_are_told_apart():
     network = Network.from_networkx(nx.caveman_graph(2, 60))
     truth = pd.get_dummies(pd.Series(range(120), map(str, range(120))) // 60)
     assert NeighborSVM().cross_validate(network, truth).accuracy == 1
+
+
+def test_a_cost_that_makes_the_svm_singular_is_refused():
+    pairs = Network.from_edges([("A", "B"), ("C", "D")])
+    annotations = pd.DataFrame(np.eye(2).repeat(2, axis=0), index=list("ABCD"))
+    with pytest.raises(InputError, match="too large"):
+        NeighborSVM(cost=1e30).fit(pairs, annotations)
 
 
 def test_running_out_of_steps_warns(monkeypatch):

@@ -79,7 +79,7 @@ def test_similarity_is_the_correlation_with_all_negatives_and_falls_with_balance
         (HUBBY, {"size": 1.5}, "whole number"),
         (HUBBY, {"size": 100}, "multiple"),
         (HUBBY, {"method": "random", "size": 10**6}, "proteins leave"),
-        (HUBBY, {"method": "mixed", "balanced_share": 2}, "balanced_share must be"),
+        (HUBBY, {"method": "mixed", "balanced_share": 2}, r"balanced_share .* \[0, 1\]"),
         (pd.DataFrame({"a": ["A", "C"], "b": ["B", "D"], "label": [1, 0]}), {}, "other labels"),
     ],
 )

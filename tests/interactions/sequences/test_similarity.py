@@ -85,7 +85,7 @@ def test_only_a_kept_sequence_removes_another():
 
 @pytest.mark.parametrize("identity", [40, 0.2, float("nan")])
 def test_identity_is_a_fraction(identity):
-    with pytest.raises(InputError, match="identity must be"):
+    with pytest.raises(InputError, match=r"identity .* \[0.4, 1\]"):
         filter_sequences({"a": AMINO_ACIDS * 3}, identity=identity)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
-import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from pair_examples import DATA, PAIRS, SEQUENCES, Y
 
 from ppilib import InputError
 from ppilib.datasets import make_planted_motifs
@@ -19,10 +19,7 @@ from ppilib.interactions import (
 )
 from ppilib.plots import draw_occurrences
 
-DATA = make_planted_motifs(40)
-SEQUENCES, POSITIVES = DATA.sequences, DATA.positives
-PAIRS = pd.concat([POSITIVES, sample_negatives(POSITIVES, "random")])
-Y = np.repeat([1, 0], len(POSITIVES))
+POSITIVES = DATA.positives
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,6 @@ from ppilib.interactions import (
 from ppilib.interactions.evaluation import cross_validation
 
 DATA = make_planted_motifs(80, 120, hubbiness=0.5, seed=0)
-POSITIVES = {frozenset(pair) for pair in DATA.positives.to_numpy()}
-PROTEINS = sorted(frozenset.union(*POSITIVES))
 
 
 def test_results_are_reused_only_for_the_same_inputs(monkeypatch):
@@ -22,7 +20,7 @@ def test_results_are_reused_only_for_the_same_inputs(monkeypatch):
     monkeypatch.setattr(cross_validation, "_fold", lambda *_: pytest.fail("recomputed"))
     assert run(dict(DATA.sequences), folds=2, n_jobs=1).pairs.equals(first.pairs)
     with pytest.raises(pytest.fail.Exception, match="recomputed"):
-        run(DATA.sequences | {PROTEINS[0]: "ACDEF"}, folds=2)
+        run(DATA.sequences | {DATA.positives.a[0]: "ACDEF"}, folds=2)
 
 
 def test_a_dask_cluster_gives_the_same_result(peer, monkeypatch, tmp_path):
